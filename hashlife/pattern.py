@@ -10,7 +10,7 @@ from hashlife import engine, grids
 from hashlife.engine import Progress, Tree
 from hashlife.errors import HashlifeError, LimitError, RuleError
 from hashlife.geometry import Box, Symmetry, as_box
-from hashlife.limits import MAX_LOG2, MAX_NUMBER, within_limit
+from hashlife.limits import MAX_LOG2, MAX_NUMBER, generation_after, within_limit
 from hashlife.node import Node
 from hashlife.rules import LIFE, Rule, as_rule
 
@@ -103,10 +103,8 @@ class Pattern:
         >>> glider.advance(4 * 10**30) == glider.shift(10**30, 10**30)
         True
         """
-        count = index(generations)
-        if count < 0:
-            raise ValueError("a pattern cannot be run backward")
-        generation = within_limit(self.generation + count, "the generation")
+        generation = generation_after(self.generation, generations)
+        count = generation - self.generation
         layered = None if method == "auto" else _is_streamlife(method, self.rule)
         if self.rule.grid:
             tree = grids.advance(self.tree, self.rule, self.generation, count, progress)
@@ -299,6 +297,16 @@ class Pattern:
 
     def __deepcopy__(self, _: object) -> "Pattern":
         return self
+
+
+def as_pattern(pattern: object) -> Pattern:
+    """Pass a Pattern through. Text is refused, since it could be a name, a path or the cells themselves."""
+    if not isinstance(pattern, Pattern):
+        raise TypeError(
+            f"expected a Pattern, not {type(pattern).__name__}; make one with named(name), load(path), "
+            "parse(text), Pattern.from_cells or Pattern.from_array"
+        )
+    return pattern
 
 
 def _unpickle(version: int, *fields: Any) -> Pattern:

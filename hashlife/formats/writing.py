@@ -11,7 +11,7 @@ from hashlife.formats import life, macrocell_writer, plaintext, rle_writer
 from hashlife.formats.limits import MAX_BYTES, is_highly_compressed
 from hashlife.formats.notes import as_text
 from hashlife.formats.reading import parse
-from hashlife.pattern import Pattern
+from hashlife.pattern import Pattern, as_pattern
 from hashlife.rules import Rule
 
 WRITERS = {
@@ -67,8 +67,7 @@ def format_for(path: StrPath) -> str:
 
 
 def _text(pattern: Pattern, format: str, folders: Iterable[StrPath]) -> bytearray:
-    if not isinstance(pattern, Pattern):
-        raise TypeError(f"expected a Pattern, not {type(pattern).__name__}")
+    pattern = as_pattern(pattern)
     if format not in WRITERS:
         raise FormatError(f"unknown format {format!r}; use one of {', '.join(WRITERS)}")
     _check_reopens(pattern.rule, folders)
