@@ -40,12 +40,20 @@ class Box:
         return self.x <= x < self.right and self.y <= y < self.bottom
 
     def __or__(self, other: "Box") -> "Box":
-        """The smallest box that holds both."""
+        """The smallest box that holds both.
+
+        >>> Box(0, 0, 1, 1) | Box(4, -2, 1, 1)
+        Box(x=0, y=-2, width=5, height=3)
+        """
+        if not isinstance(other, Box):
+            return NotImplemented
         x, y = min(self.x, other.x), min(self.y, other.y)
         return Box(x, y, max(self.right, other.right) - x, max(self.bottom, other.bottom) - y)
 
     def __and__(self, other: "Box") -> "Box | None":
         """The cells in both, or None if there are none."""
+        if not isinstance(other, Box):
+            return NotImplemented
         x, y = max(self.x, other.x), max(self.y, other.y)
         width, height = min(self.right, other.right) - x, min(self.bottom, other.bottom) - y
         return Box(x, y, width, height) if width > 0 and height > 0 else None
@@ -55,7 +63,11 @@ class Box:
         return Box(self.x + dx, self.y + dy, self.width, self.height)
 
     def grow(self, margin: int) -> "Box":
-        """The box with ``margin`` more cells on every side."""
+        """The box with ``margin`` more cells on every side.
+
+        >>> Box(0, 0, 3, 1).grow(2)
+        Box(x=-2, y=-2, width=7, height=5)
+        """
         return Box(self.x - margin, self.y - margin, self.width + 2 * margin, self.height + 2 * margin)
 
 

@@ -65,7 +65,13 @@ class Node:
         return Tree(self._square).state_at(0, 0)
 
     def successor(self) -> "Node":
-        """The central half, 2^(level - 2) generations on. The edges of a bounded grid play no part."""
+        """The central half, 2^(level - 2) generations on. The edges of a bounded grid play no part.
+
+        >>> from hashlife import Pattern
+        >>> centre = Pattern.from_cells([(-1, 0), (0, 0), (1, 0)]).root.successor()
+        >>> centre.nw.state, centre.ne.state, centre.sw.state, centre.se.state
+        (0, 1, 0, 1)
+        """
         if self.level < 2:
             raise ValueError(f"a node needs level 2 or more to have a successor, not {self.level}")
         tree, rule, quarter = Tree(self._square), self.rule.unbounded, 1 << self.level - 2
