@@ -99,6 +99,7 @@ class _Run:
         self.done += count
 
     def _step(self, bounds: Box, count: int) -> None:
+        """Lay the copies afresh for each generation."""
         box = box_of(self.grid, bounds.grow(count))
         window = box.grow(1)
         for _ in range(count):
@@ -106,6 +107,7 @@ class _Run:
             self.tree = self.tree.crop(box)
 
     def _jump(self, bounds: Box, count: int) -> None:
+        """Lay the copies once, for at most ``count`` generations."""
         box = box_of(self.grid, bounds.grow(count))
         if count <= max(SHORT_STRIDE, min(box.width, box.height) // 4):
             self._advance(tiling(self.tree, self.grid, box.grow(count)), count)
@@ -185,6 +187,7 @@ def _copies_stay_true(grid: Grid, rule: Rule) -> bool:
 
 
 def _symmetry(grid: Grid, column: int, row: int) -> Symmetry:
+    """How the copy in this column and row lies, where the grid itself is at (0, 0)."""
     if grid.kind is Topology.SPHERE:
         return _TURNS[row % 2][column % 2]
     return _FLIPS[row % 2 * grid.twist_x][column % 2 * grid.twist_y]

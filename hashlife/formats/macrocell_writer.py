@@ -14,9 +14,9 @@ from hashlife.native.intrinsics import bit_length, mix, shift_right
 from hashlife.pattern import Pattern
 
 LEAST_LEVEL = PICTURE_LEVEL + 1  # Golly reads a lone picture as empty
-LINES_IN_A_LEAF = 21
+LINES_IN_A_LEAF = 16 + 4 + 1  # at most
 WORDS_IN_A_RECORD = 4  # at least
-SALT, PEPPER = 0x2545F4914F6CDD1D, 0x5851F42D4C957F2D
+SALT, PEPPER = 0x2545F4914F6CDD1D, 0x5851F42D4C957F2D  # arbitrary, for hashing
 
 
 @struct
@@ -162,19 +162,20 @@ def _pages(tree: Tree) -> Iterator[bytearray]:
     level = max(LEAST_LEVEL, (max(-box.x, box.right, 1 - box.y, box.bottom - 1) - 1).bit_length() + 1)
     sketch = to_sketch(Tree(tree.frame(*corner(level), max(level, LEAST_ROOT_LEVEL))))
     printer, slots = Printer(), 4 * LINES_IN_A_LEAF + len(sketch) // 64
-    index = Index(_table(slots, sketch), Array.over(bytearray(len(sketch) // WORDS_IN_A_RECORD)))
+    index = Index(Array.over(_table(slots, sketch)), Array.over(bytearray(len(sketch) // WORDS_IN_A_RECORD)))
     while _print_root(printer.page, index, sketch, level) == NO_ROOM:
         with reserved(len(sketch) + index.table.size):
             yield printer.turn_page()
         if _is_crowded(index):
             slots *= 2
             larger = _table(slots, sketch)
-            _rehash(index, larger.owner[0])
-            index.table = larger
+            _rehash(index, larger)
+            index.table = Array.over(larger)
     yield printer.turn_page()
 
 
-def _table(slots: int, sketch: bytearray) -> Array[Printed]:
+def _table(slots: int, sketch: bytearray) -> bytearray:
+    """A blank table, if it fits beside the sketch and the table of half the size that it replaces."""
     size = slots * ctypes.sizeof(Printed)
     with reserved(len(sketch) + size + size // 2):
-        return Array.over(bytearray(size))
+        return bytearray(size)

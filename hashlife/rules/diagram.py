@@ -98,6 +98,8 @@ class Builder:
             raise LimitError(
                 f"the rule's decision diagram has more than the limit of {MAX_ENTRIES:,} entries"
             )
+        # What stands for each number in the table: a state itself, a kept node its offset, and a node of a
+        # dropped layer whatever stands for its only child.
         entry = {state: state for state in range(self.states)}
         entry |= {number: place * self.states for place, number in enumerate(kept)}
         for number in chain.from_iterable(reversed(layers)):
@@ -139,6 +141,7 @@ class Builder:
             return self.node(branches, [fix(child, depth - 1, state) for child in children])
 
         def agree(number: int, twin: int, order: list[int]) -> bool:
+            """Whether a node is what its twin would be, were the twin's layers read in this order."""
             if not order:
                 return number == twin
             if number in twins:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from hashlife.errors import RuleError
 from hashlife.geometry import Symmetry
 from hashlife.rules.definition import UnsupportedError
+from hashlife.rules.diagram import MAX_STATES
 from hashlife.rules.neighbourhoods import HEXAGONAL, MOORE, NE, NW, SE, SW, VON_NEUMANN, C, E, N, Offset, S, W
 from hashlife.rules.table import ALIVE, ALWAYS, ENTRIES, WEIGHT, Table, by_count, indices
 
@@ -69,7 +70,7 @@ def parse(text: str) -> Spelling | None:
 
 
 def _parse_wolfram(digits: str) -> Spelling:
-    if len(digits) > 9 or (number := int(digits)) > 254 or number % 2:
+    if (number := int(digits)) > 254 or number % 2:
         raise RuleError("a W rule takes an even number from 0 to 254; hashlife.elementary runs all 256")
     # Time runs down the plane: live cells stay, and the three cells above decide a birth.
     births = sum(1 << index for index in range(ENTRIES) if number >> index // WEIGHT[NE] & 1)
@@ -103,15 +104,15 @@ def _parse_counts(text: str) -> Spelling | None:
         text = re.sub("^g([0-9]+)(b.*)", r"\2/\1", text)
     if not re.match("[bs/0-9]", text):
         return None
-    half = "(?:[0-9][-0-9ac-gi-rt-uw-z]*+)?"
+    half = "(?:[0-9][-0-9ac-gi-rt-uw-z]*+)?"  # any letter but b, s, h and v, so that a wrong one is named
     ending = "(?P<early>[hv]?)(?:/[cg]?(?P<states>[0-9]+))?(?P<late>[hv]?)"
     for form in (
-        f"b(?P<b>{half})/?s(?P<s>{half})",
-        f"s(?P<s>{half})/?b(?P<b>{half})",
-        f"s?(?P<s>{half})/b?(?P<b>{half})",
-        f"b(?P<b>{half})(?:/(?P<s>{half}))?",
-        f"s(?P<s>{half})(?P<b>)",
-        f"(?P<b>{half})/s(?P<s>{half})",
+        f"b(?P<b>{half})/?s(?P<s>{half})",  # b3/s23
+        f"s(?P<s>{half})/?b(?P<b>{half})",  # s23/b3
+        f"s?(?P<s>{half})/b?(?P<b>{half})",  # 23/3
+        f"b(?P<b>{half})(?:/(?P<s>{half}))?",  # b3/23 and b2
+        f"s(?P<s>{half})(?P<b>)",  # s23
+        f"(?P<b>{half})/s(?P<s>{half})",  # 3/s23
     ):
         if match := re.fullmatch(form + ending, text):
             break
@@ -127,15 +128,15 @@ def _parse_counts(text: str) -> Spelling | None:
 def _states(digits: str | None) -> int:
     if digits is None:
         return 2
-    if len(digits) > 9 or not 2 <= int(digits) <= 256:
-        raise RuleError("a Generations rule has from 2 to 256 states")
+    if not 2 <= int(digits) <= MAX_STATES:
+        raise RuleError(f"a Generations rule has from 2 to {MAX_STATES} states")
     return int(digits)
 
 
 def _read_half(half: str, suffix: str) -> int:
     """The truth table of "the neighbours are in one of these arrangements"."""
     counts = _counts(suffix)
-    terms: dict[int, tuple[str, int]] = {}
+    terms: dict[int, tuple[str, int]] = {}  # by count, its sign and the arrangements that its letters list
     for digit, minus, letters in re.findall("([0-9])(-?)([^0-9]*)", half):
         if (count := int(digit)) >= len(counts):
             raise RuleError(f"a cell has only {len(counts) - 1} neighbours, not {count}")
@@ -161,6 +162,7 @@ def _name_by_counts(bits: int, suffix: str, states: int) -> str | None:
 
 
 def _write_half(bits: int, centre: int, suffix: str) -> str | None:
+    """The digits and letters for the neighbourhoods in the truth table ``centre``, if any will do."""
     half = ""
     for count, arrangements in enumerate(_counts(suffix)):
         chosen = bits & centre & arrangements
@@ -178,6 +180,7 @@ def _write_half(bits: int, centre: int, suffix: str) -> str | None:
 
 @cache
 def _counts(suffix: str) -> list[int]:
+    """The truth table of each number of live neighbours."""
     return by_count(cell for cell in _NEIGHBOURHOODS[suffix] if cell != C)
 
 
