@@ -15,3 +15,8 @@ class RuleError(HashlifeError, ValueError):
 
 class LimitError(HashlifeError):
     """The job needs more than the memory budget or another stated limit allows."""
+
+
+def quoted(text: str) -> str:
+    """A user's text made fit for a message: short, and free of control characters."""
+    return repr(text if len(text) <= 100 else text[:97] + "...")

@@ -1,12 +1,33 @@
-"""Writing files so that a failure leaves the old one whole."""
+"""What all our files share: errors that name them, and writing that leaves the old one whole if it fails."""
 
 import os
 import stat
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import IO
 
+from hashlife.errors import HashlifeError
+
 StrPath = str | os.PathLike[str]
+
+
+def as_paths(paths: StrPath | Iterable[StrPath]) -> list[StrPath]:
+    """A list of paths. A lone one is not taken for its letters."""
+    return [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+
+
+@contextmanager
+def naming(path: StrPath) -> Iterator[None]:
+    """Make the errors that the block raises say which file was being read."""
+    name = os.fsdecode(path)
+    try:
+        yield
+    except HashlifeError as error:
+        raise type(error)(f"{name if name.isprintable() else repr(name)}: {error}") from None
+    except OSError as error:
+        if error.errno and error.filename is None:
+            error.filename = name
+        raise
 
 
 @contextmanager

@@ -4,17 +4,20 @@ The cells are cut into strips five rows tall, and each column of a strip is one 
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Collection
 
 from hashlife.engine import from_cells
 from hashlife.errors import LimitError
+from hashlife.formats.scanning import end_of_text
 from hashlife.formats.source import Source, fitted
 from hashlife.pattern import Pattern
 
 DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 STRIP_HEIGHT = 5
 LONGEST_GAP = 4 + len(DIGITS) - 1
-MAX_LENGTH = 100_000
+MAX_LENGTH = 100_000  # of one that is read
+MAX_WRITTEN_GAPS = 10**8  # characters; a few cells that lie far apart would otherwise fill the memory
 
 _GAPS = ["", "0", "w", "x", *(f"y{digit}" for digit in DIGITS)]  # by their widths
 _CODE = re.compile(r"x([spq])([0-9]{1,20})_((?:y[0-9a-z]|[0-9a-xz])++)")
@@ -29,18 +32,23 @@ def encode(cells: Collection[tuple[int, int]]) -> str:
     if not cells:
         return "0"
     left, top = min([x for x, _ in cells]), min([y for _, y in cells])
-    columns: dict[tuple[int, int], int] = {}
+    strips: dict[int, dict[int, int]] = defaultdict(dict)  # the digit of each column that has cells
     for x, y in cells:
-        strip, row = divmod(y - top, STRIP_HEIGHT)
-        columns[strip, x] = columns.get((strip, x), 0) | 1 << row
-    code, last_strip, next_x = [], 0, left
-    for (strip, x), column in sorted(columns.items()):
-        if strip > last_strip:
-            code.append("z" * (strip - last_strip))
-            last_strip, next_x = strip, left
-        whole, rest = divmod(x - next_x, LONGEST_GAP)
-        code.append(_GAPS[LONGEST_GAP] * whole + _GAPS[rest] + DIGITS[column])
-        next_x = x + 1
+        columns = strips[(y - top) // STRIP_HEIGHT]
+        columns[x] = columns.get(x, 0) | 1 << (y - top) % STRIP_HEIGHT
+    code, last_strip = [], 0
+    room = MAX_WRITTEN_GAPS - max(strips)
+    for strip, columns in sorted(strips.items()):
+        if (room := room - 2 * ((max(columns) - left) // LONGEST_GAP)) < 0:
+            raise LimitError(f"an apgcode is limited to {MAX_WRITTEN_GAPS:,} characters for empty space")
+        code.append("z" * (strip - last_strip))
+        last_strip, next_x = strip, left
+        for x in sorted(columns):
+            if x > next_x:
+                whole, rest = divmod(x - next_x, LONGEST_GAP)
+                code.append(_GAPS[LONGEST_GAP] * whole + _GAPS[rest])
+            code.append(DIGITS[columns[x]])
+            next_x = x + 1
     return "".join(code)
 
 
@@ -64,9 +72,9 @@ def decode(code: str) -> list[tuple[int, int]]:
 
 def read(source: Source, start: int) -> Pattern:
     """The pattern of the apgcode at this offset."""
-    if len(text := source.data[start:].strip()) > MAX_LENGTH:
+    if (end := end_of_text(source.data)) - start > MAX_LENGTH:
         raise source.error(start, f"an apgcode is over the limit of {MAX_LENGTH:,} characters", LimitError)
-    name = text.decode(errors="replace").lower()
+    name = source.data[start:end].decode(errors="replace").lower()
     if not name.startswith("x"):
         raise source.error(start, "this kind of apgcode holds no cells; only xs, xp and xq do")
     if not (code := _CODE.fullmatch(name)):
@@ -75,4 +83,4 @@ def read(source: Source, start: int) -> Pattern:
     if code[1] == "s" and len(cells) != int(code[2]):
         raise source.error(start, f"the apgcode promises {code[2]} cells, but holds {len(cells)}")
     tree = from_cells([x for x, _ in cells], [y for _, y in cells], b"\1" * len(cells), rule.states)
-    return source.pattern(fitted(tree, rule.grid), rule, name=name)
+    return Pattern(fitted(tree, rule.grid), rule, name=name)

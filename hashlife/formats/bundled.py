@@ -3,10 +3,10 @@
 import os
 from functools import cache
 
-from hashlife.errors import FormatError
+from hashlife.errors import FormatError, quoted
 from hashlife.formats.reading import load
 from hashlife.pattern import Pattern
-from hashlife.rules.definition import quoted
+from hashlife.rules.names import key_of
 
 SUFFIX = ".rle"
 
@@ -20,13 +20,17 @@ def _folder() -> str:
 
 
 def names() -> list[str]:
-    """The names that ``named`` knows, in alphabetical order."""
+    """The names that ``named`` knows, in alphabetical order.
+
+    >>> "gosper-gun" in names()
+    True
+    """
     return sorted(file.removesuffix(SUFFIX) for file in os.listdir(_folder()) if file.endswith(SUFFIX))
 
 
 def path_of(name: str) -> str | None:
     """The file of a bundled pattern. Letter case, spaces and punctuation in the name do not matter."""
-    return _paths().get(_key(name))
+    return _paths().get(key_of(name))
 
 
 def named(name: str) -> Pattern:
@@ -44,8 +48,4 @@ def named(name: str) -> Pattern:
 
 @cache
 def _paths() -> dict[str, str]:
-    return {_key(name): os.path.join(_folder(), name + SUFFIX) for name in names()}
-
-
-def _key(name: str) -> str:
-    return name.lower().translate(dict.fromkeys(b" -_'"))
+    return {key_of(name): os.path.join(_folder(), name + SUFFIX) for name in names()}

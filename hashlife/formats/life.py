@@ -25,7 +25,6 @@ from hashlife.formats.scanning import (
     is_blank,
     skip_blanks,
 )
-from hashlife.formats.source import Source
 from hashlife.native import U8, U32, Array, Entry, entry, inline, kernel
 from hashlife.native.intrinsics import bit_length, trailing_zeros
 from hashlife.pattern import Pattern
@@ -84,10 +83,10 @@ def _paint_lines(sketch: Array[U32], cursor: Cursor, data: Array[U8]) -> int:
         byte, status = data[cursor.at], scanning.DONE
         if byte == NEWLINE or is_blank(byte):
             cursor.at += 1
+        elif byte != HASH and cursor.has_pairs:
+            status = _paint_pair(sketch, cursor, data)
         elif byte != HASH:
-            status = (
-                _paint_pair(sketch, cursor, data) if cursor.has_pairs else paint_row(sketch, cursor, data)
-            )
+            status = paint_row(sketch, cursor, data)
         elif _is_block_line(data, cursor.at) and not cursor.has_pairs:
             status = _start_block(cursor, data)
         else:
@@ -99,16 +98,17 @@ def _paint_lines(sketch: Array[U32], cursor: Cursor, data: Array[U8]) -> int:
 
 @entry
 def _is_block_line(data: Array[U8], at: int) -> bool:
-    """Whether the ``#`` line here is a ``#P``, and not a remark such as ``#Puffer``."""
+    """Whether the line here is a ``#P``, and not a remark such as ``#Puffer``."""
     return (
-        byte_at(data, at + 1) | LOWER_CASE == BLOCK_TAG | LOWER_CASE
+        byte_at(data, at) == HASH
+        and byte_at(data, at + 1) | LOWER_CASE == BLOCK_TAG | LOWER_CASE
         and byte_at(data, at + 2) <= scanning.NINE
     )
 
 
-def read(source: Source, start: int, *, has_pairs: bool) -> Pattern:
-    """The pattern in Life 1.05 text, or with ``has_pairs`` Life 1.06, whose first line ends at ``start``."""
-    notes = Notes(source, start)
+def read(notes: Notes, *, has_pairs: bool) -> Pattern:
+    """The pattern in Life 1.05 text, or with ``has_pairs`` Life 1.06."""
+    source = notes.source
     for offset, tag, text in notes.tagged_lines():
         if _is_block_line(source.data, offset) and not has_pairs:
             break
@@ -117,14 +117,19 @@ def read(source: Source, start: int, *, has_pairs: bool) -> Pattern:
         else:
             notes.take(offset, tag, text)  # a bare #N, for normal Life, names nothing
     rule = notes.rule()
+    # A canvas has no negative coordinates, so a first pass finds the least ones.
     survey = Cursor(notes.end, rule.states, has_pairs=has_pairs, is_surveying=True)
     scanning.painted(_paint_lines, source, survey)
     cursor = Cursor(notes.end, rule.states, has_pairs=has_pairs, left=survey.left, top=survey.top)
     tree, _ = scanning.painted(_paint_lines, source, cursor)
-    last_line = source.data.rstrip().rpartition(b"\n")[2].lstrip()
-    if tree and not has_pairs and last_line.startswith(b"#") and _is_block_line(last_line, 0):
-        raise source.error(len(source.data.rstrip()), "truncated data: the last block has no rows")
+    if tree and not has_pairs and _is_block_line(source.data, last := _last_line(source.data)):
+        raise source.error(last, "truncated data: the last block has no rows")
     return notes.pattern(tree, rule)
+
+
+def _last_line(data: bytes) -> int:
+    """Where the text of the last line that has any begins."""
+    return scanning.skip_space(data, data.rfind(b"\n", 0, scanning.end_of_text(data)) + 1)
 
 
 @entry

@@ -5,12 +5,14 @@ from hashlife.limits import MAX_LOG2
 
 MAX_LEVEL = MAX_LOG2 + 2  # of a square round the origin that holds any pattern
 MAX_BYTES = 1 << 31
+CHUNK_BYTES = 1 << 20  # read or compressed at a time
 MAX_COMMENT_LINES = 200_000
 MAX_COMMENT_BYTES = 4_000_000
 MAX_DISTANCE = 10**18  # in the formats that list cells; sums of a few such numbers fit a word
-FREE_EXPANSION = 1 << 26  # bytes
+# Gzip data that expands by more than this ratio may be a bomb, so the bytes of its text are limited. So are
+# those of its tree, since a few bytes of text can make a whole path through it.
 MAX_EXPANSION_RATIO = 20
-# Far-apart cells each cost a path through the tree, so text that has expanded further is limited in that too.
+FREE_EXPANSION = 1 << 26
 FREE_TREE_BYTES = 1 << 28
 
 

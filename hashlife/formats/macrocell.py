@@ -3,19 +3,9 @@
 Squares up to the size of our leaves are put together as rows of cells, and larger ones as four children.
 """
 
-import ctypes
 import re
-from contextlib import ExitStack
 
-from hashlife.engine import (
-    EMPTY,
-    Tree,
-    add_record,
-    blank_sketch,
-    from_sketch,
-    header_of,
-    reserved,
-)
+from hashlife.engine import EMPTY, add_record, blank_sketch, from_sketch, header_of, reserved
 from hashlife.formats import scanning
 from hashlife.formats.limits import MAX_LEVEL
 from hashlife.formats.notes import Notes
@@ -37,14 +27,16 @@ from hashlife.pattern import Pattern
 PICTURE_LEVEL = 3
 PICTURE_SIDE = 1 << PICTURE_LEVEL
 LEAST_ROOT_LEVEL = 6  # above the leaves of either layout
-SKETCH_BYTES_PER_BYTE = 3  # enough for the usual file
 ROOM_FOR_A_LINE = 128  # words, with enough over to raise the root to that level
+LEAST_BUFFER = 1 << 12  # bytes
 
-_STARTS_WITH_STATES = re.compile(rb"\s*+1[ \t]")
+_STARTS_WITH_STATES = re.compile(rb"1[ \t]")
 
 
 @struct
 class Line(Struct):
+    """The square that a line defines, and where the sketch has it."""
+
     level: U32
     record: U32
 
@@ -150,6 +142,11 @@ def _read_node(sketch: Array[U32], cursor: Cursor, lines: Lines, data: Array[U8]
 
 
 @entry
+def _is_full(lines: Lines) -> bool:
+    return lines.count + 1 >= len(lines.items)
+
+
+@entry
 def _read_lines(sketch: Array[U32], cursor: Cursor, lines: Lines, data: Array[U8]) -> int:
     stop = min(len(data), cursor.at + scanning.BYTES_AT_A_TIME)
     while cursor.at < stop:
@@ -158,7 +155,7 @@ def _read_lines(sketch: Array[U32], cursor: Cursor, lines: Lines, data: Array[U8
             cursor.at += 1
         elif byte == HASH:
             status = scanning.skip_comment(cursor, data)
-        elif header_of(sketch).used + ROOM_FOR_A_LINE > len(sketch):
+        elif header_of(sketch).used + ROOM_FOR_A_LINE > len(sketch) or _is_full(lines):
             status = scanning.FULL
         elif (byte == DOT) | (byte == STAR) | (byte == DOLLAR):
             status = _read_picture(sketch, cursor, lines, data)
@@ -178,34 +175,40 @@ def _set_root(sketch: Array[U32], lines: Lines) -> None:
     header.root, header.level = root, level
 
 
-def read(source: Source) -> Pattern:
+def read(notes: Notes) -> Pattern:
     """The pattern in macrocell text."""
-    data = source.data
-    notes = Notes(source, scanning.end_of_line(data, data.index(b"[")))
     for offset, tag, text in notes.tagged_lines():
         if tag == "G":
             notes.take_generation(offset, text)
         else:
             notes.take(offset, tag, text)
     rule = notes.rule()
-    return notes.pattern(_read_squares(source, Cursor(notes.end, rule.states)), rule)
+    sketch, level = _read_squares(notes.source, Cursor(notes.end, rule.states))
+    with reserved(len(notes.source.data) + len(sketch)):
+        return notes.pattern(from_sketch(sketch, rule.states, *corner(level)), rule)
 
 
-def _read_squares(source: Source, cursor: Cursor) -> Tree:
+def _read_squares(source: Source, cursor: Cursor) -> tuple[bytearray, int]:
+    """The sketch, and the level of the file's root.
+
+    A byte of text needs from half a byte of sketch to dozens, so the buffers start small and grow by little.
+    """
     data = source.data
-    table_size = ctypes.sizeof(Line) * (data.count(b"\n") + 2)
-    sketch_size = SKETCH_BYTES_PER_BYTE * len(data) + 8 * ROOM_FOR_A_LINE
-    with ExitStack() as budget:
-        budget.enter_context(reserved(len(data) + table_size + sketch_size))
-        lines = Lines(Array.over(bytearray(table_size)))
-        sketch = blank_sketch(256 if _STARTS_WITH_STATES.match(data, cursor.at) else 2, sketch_size)
-        while (status := _read_lines(sketch, cursor, lines, data)) != scanning.DONE:
-            if status == scanning.FULL:
-                budget.enter_context(reserved(len(sketch) // 2))
-                sketch += bytes(len(sketch) // 2)
-            elif status != scanning.PAUSED:
-                raise scanning.fault(source, cursor, status)
-        if lines.count and not lines.last_is_alone_on_top:
-            raise source.error(cursor.at, "the last node is not the root, so the file seems to be truncated")
-        _set_root(sketch, lines)
-        return from_sketch(sketch, cursor.states, *corner(max(lines.top_level, 1)))
+    has_states = _STARTS_WITH_STATES.match(data, scanning.skip_space(data, cursor.at))
+    with reserved(2 * len(data)):
+        sketch = blank_sketch(256 if has_states else 2, LEAST_BUFFER + len(data) // 2)
+        table = bytearray(LEAST_BUFFER + len(data) // 8)
+    lines = Lines(Array.over(table))
+    while (status := _read_lines(sketch, cursor, lines, data)) != scanning.DONE:
+        if status == scanning.FULL:
+            scanning.refuse_a_bomb(source, cursor, len(sketch))
+            full = table if _is_full(lines) else sketch
+            with reserved(len(data) + len(table) + len(sketch) + len(full) // 8):
+                full += bytes(len(full) // 8)
+            lines.items = Array.over(table)
+        elif status != scanning.PAUSED:
+            raise scanning.fault(source, cursor, status)
+    if lines.count and not lines.last_is_alone_on_top:
+        raise source.error(cursor.at, "the last node is not the root, so the file seems to be truncated")
+    _set_root(sketch, lines)
+    return sketch, max(lines.top_level, 1)

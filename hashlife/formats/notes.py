@@ -6,23 +6,24 @@ from collections.abc import Iterator
 import attrs
 
 from hashlife.engine import Tree
-from hashlife.errors import LimitError
+from hashlife.errors import LimitError, quoted
 from hashlife.formats.limits import MAX_COMMENT_BYTES, MAX_COMMENT_LINES
+from hashlife.formats.scanning import end_of_line, skip_space
 from hashlife.formats.source import Source
 from hashlife.limits import MAX_LOG2, MAX_NUMBER
 from hashlife.pattern import Pattern
 from hashlife.rules import Rule
-from hashlife.rules.definition import quoted
 
-NAME, AUTHOR = "Name: ", "Author: "  # how formats with only comments give these
+NAME, AUTHOR = "Name:", "Author: "  # how formats with only comments give these
+NO_CELLS = "truncated data: there are comments, but no cells"
 TOO_MANY_COMMENTS = (
     f"more than the limit of {MAX_COMMENT_LINES:,} lines or {MAX_COMMENT_BYTES:,} bytes of comments"
 )
 LONGEST_BLOCK_LINE = 50  # the first #P of Life 1.05 is read along with the comments
 MAX_DIGITS = len(str(MAX_NUMBER))
 
-_MARKED_LINE = {mark: re.compile(rb"\s*+(%s)([^\n]*+)\n?" % mark.encode()) for mark in "#!"}
 _REMARK = re.compile(rb"[ \t]*+#[CDNO][ \t]++\S", re.IGNORECASE)
+# A letter and a blank, a rule or generation with no blank, Golly's position, or else nothing.
 _TAG = re.compile(r"[A-Z](?:\s|$)|R(?=[BS]?[0-9/])|G(?=[0-9])|CXRLE\b|", re.IGNORECASE)
 _CONTROL = re.compile(r"[\x00-\x08\n-\x1f\x7f-\xa0\u2028\u2029]")  # and the no-break space; not the tab
 
@@ -38,20 +39,26 @@ class Notes:
     written_rule: tuple[str | None, int] = (None, 0)  # with its offset
     generation: int = 0
 
-    def lines(self, mark: str) -> Iterator[tuple[int, str]]:
+    @staticmethod
+    def below(source: Source, signature: int) -> "Notes":
+        """Notes that begin after the line that names the format, which is at this offset."""
+        return Notes(source, end_of_line(source.data, signature))
+
+    def lines(self, mark: bytes) -> Iterator[tuple[int, str]]:
         """The offset and text of each line from here on that begins with the mark."""
+        data = self.source.data
         for _ in range(MAX_COMMENT_LINES + 1):
-            if not (line := _MARKED_LINE[mark].match(self.source.data, self.end)):
+            if not data.startswith(mark, start := skip_space(data, self.end)):
                 return
-            if line.end() > MAX_COMMENT_BYTES:
+            if (end := data.find(b"\n", start) + 1 or len(data)) > MAX_COMMENT_BYTES:
                 break
-            yield line.start(1), _printable(line[2].decode(errors="replace"))
-            self.end = line.end()
+            yield start, _printable(data[start + len(mark) : end].decode(errors="replace"))
+            self.end = end
         raise self.source.error(self.end, TOO_MANY_COMMENTS, LimitError)
 
     def tagged_lines(self) -> Iterator[tuple[int, str, str]]:
         """The offset, tag and text of each line such as ``#C text``. A free remark has the tag ""."""
-        for offset, line in self.lines("#"):
+        for offset, line in self.lines(b"#"):
             tag = match[0] if (match := _TAG.match(line)) else ""
             yield offset, tag.strip().upper(), line[len(tag) :]
 
@@ -68,8 +75,8 @@ class Notes:
 
     def take_remark(self, text: str) -> None:
         """Note a comment in a format that has no tag for the name."""
-        if self.name is None and text[: len(NAME) - 1].title() == NAME.rstrip():
-            self.name = text[len(NAME) - 1 :].strip() or None
+        if self.name is None and text[: len(NAME)].title() == NAME:
+            self.name = text[len(NAME) :].strip() or None
         else:
             self.comments.append(text.removeprefix(" "))
 
@@ -93,28 +100,28 @@ class Notes:
         """These cells, with all that has been noted."""
         data = self.source.data
         if self.end == len(data) and _REMARK.match(data, data.rfind(b"\n") + 1):
-            raise self.source.error(
-                self.end, "truncated data: the text ends within a comment, before any cells"
-            )
-        return self.source.pattern(tree, rule, self.generation, self.name, tuple(self.comments))
+            cause = "truncated data: the text ends within a comment, before any cells"
+            raise self.source.error(self.end, cause)
+        return Pattern(tree, rule, self.generation, self.name, tuple(self.comments))
 
 
 def tagged(pattern: Pattern, *, with_author: bool = False) -> list[str]:
     """The name and comments as ``#N``, ``#O`` and ``#C`` lines."""
     name, comments = _harmless(pattern)
-    return [f"#N {name}"] * bool(name) + [
-        f"#O {line.removeprefix(AUTHOR)}"
-        if with_author and line.startswith(AUTHOR)
-        else f"#C {line}".rstrip()
-        for line in comments
-    ]
+    lines = [f"#N {name}"] if name else []
+    for line in comments:
+        is_author = with_author and line.startswith(AUTHOR)
+        lines.append(f"#O {line.removeprefix(AUTHOR)}" if is_author else f"#C {line}".rstrip())
+    return lines
 
 
 def remarks(pattern: Pattern, prefix: str) -> list[str]:
-    """The name and comments in a format that has only comments. A space guards a line from misreading."""
+    """The name and comments in a format that has only comments."""
     name, comments = _harmless(pattern)
-    guarded = [" " * line.title().startswith((" ", NAME.rstrip())) + line for line in comments]
-    return [(prefix + line).rstrip() for line in [NAME + name] * bool(name) + guarded]
+    lines = [f"{NAME} {name}"] if name else []
+    # A reader drops one leading space, which thus guards a comment that looks like the name.
+    lines += [f" {line}" if line.title().startswith((" ", NAME)) else line for line in comments]
+    return [(prefix + line).rstrip() for line in lines]
 
 
 def as_text(lines: list[str]) -> bytes:

@@ -1,26 +1,24 @@
 """Plaintext (``.cells``): a picture in ``.`` and ``O``, under comments that begin with ``!``."""
 
-import re
 from collections.abc import Iterator
 
 from hashlife.engine import NO_ROOM, header_of, leaf_to_paint, reserved
 from hashlife.errors import FormatError
 from hashlife.formats import scanning
 from hashlife.formats.limits import max_cells, too_large
-from hashlife.formats.notes import Notes, remarks
+from hashlife.formats.notes import NO_CELLS, Notes, remarks
 from hashlife.formats.scanning import BANG, DOT, HASH, LOWER_CASE, NEWLINE, STAR, Cursor, byte_at, skip_blanks
-from hashlife.formats.source import Source, fitted
+from hashlife.formats.source import fitted
 from hashlife.geometry import Box
 from hashlife.native import U8, U32, Array, entry, inline, kernel
 from hashlife.pattern import Pattern
 from hashlife.rules import LIFE
 
 LIVE = ord("o")
+TAB_WIDTH = 8
 MAX_AREA = max_cells(2)
 
 _TO_TEXT = bytes.maketrans(b"\0\1", b".O")
-_FIRST_ROW = re.compile(rb"\s*+(?=\S)")
-_INDENT = re.compile(rb"^([ \t]*+)[Oo*]", re.MULTILINE)
 
 
 @inline
@@ -61,45 +59,55 @@ def paint_row(sketch: Array[U32], cursor: Cursor, data: Array[U8]) -> int:
     return scanning.DONE
 
 
+@inline
+def _note_indent(cursor: Cursor, data: Array[U8]) -> None:
+    """Compare the blanks before the row at the cursor with those before the first."""
+    at, indent = cursor.at, 1
+    while at and scanning.is_blank(data[at - 1]):
+        at, indent = at - 1, indent + (TAB_WIDTH if data[at - 1] == scanning.TAB else 1)
+    if not cursor.indent:
+        cursor.indent = indent
+    elif indent != cursor.indent and not cursor.uneven_at:
+        cursor.uneven_at = cursor.at
+
+
 @entry
 def _paint_picture(sketch: Array[U32], cursor: Cursor, data: Array[U8]) -> int:
     stop = min(len(data), cursor.at + scanning.BYTES_AT_A_TIME)
     while cursor.at < stop:
         cursor.at = skip_blanks(data, cursor.at)
-        if byte_at(data, cursor.at) == HASH and scanning.gives_rule(data, cursor.at):
-            return scanning.LATE_RULE
-        if byte_at(data, cursor.at) == BANG or byte_at(data, cursor.at) == HASH:
+        byte, status = byte_at(data, cursor.at), scanning.DONE
+        if byte == NEWLINE:
+            cursor.at, cursor.y = cursor.at + 1, cursor.y + 1
+        elif byte == HASH and scanning.gives_rule(data, cursor.at):
+            status = scanning.LATE_RULE
+        elif (byte == BANG) | (byte == HASH):
             cursor.at = scanning.end_of_line(data, cursor.at) + 1
-            continue
-        status = paint_row(sketch, cursor, data)
+        else:
+            if _is_live(byte) and cursor.x == 0:
+                _note_indent(cursor, data)
+            status = paint_row(sketch, cursor, data)
         if status != scanning.DONE:
             return status
     return scanning.DONE if cursor.at >= len(data) else scanning.PAUSED
 
 
-def read(source: Source) -> Pattern:
+def read(notes: Notes) -> Pattern:
     """The pattern in a plaintext picture."""
-    notes = Notes(source)
+    source = notes.source
     for line in notes.tagged_lines():
         notes.take(*line)
-    for _, text in notes.lines("!"):
+    for _, text in notes.lines(b"!"):
         notes.take_remark(text)
-    if not (first := _FIRST_ROW.match(source.data, notes.end)):
-        raise source.error(notes.end, "truncated data: there are comments, but no cells")
+    if (first_row := scanning.skip_space(source.data, notes.end)) == len(source.data):
+        raise source.error(notes.end, NO_CELLS)
     rule = notes.rule()
-    start = notes.end or first.end()  # with no comments above them, Golly skips blank lines too
-    tree, _ = scanning.painted(_paint_picture, source, Cursor(start, rule.states))
-    _refuse_spaces_as_cells(source, notes.end)
+    # With no comments above them, Golly skips blank lines too.
+    cursor = Cursor(notes.end or first_row, rule.states)
+    tree, _ = scanning.painted(_paint_picture, source, cursor)
+    if cursor.uneven_at and source.data.find(b".", first_row) < 0:  # then blanks may well be dead cells
+        raise source.error(cursor.uneven_at, "rows are indented unevenly; write dead cells as '.'")
     return notes.pattern(fitted(tree, rule.grid), rule)
-
-
-def _refuse_spaces_as_cells(source: Source, start: int) -> None:
-    """In a picture with no dots, uneven indentation may well stand for dead cells."""
-    data = source.data
-    if data.find(b".", start) < 0 and (first := _INDENT.search(data, start)):
-        other = re.compile(rb"^(?!%s[Oo*])[ \t]*+[Oo*]" % first[1][:1000], re.MULTILINE).search(data, start)
-        if other:
-            raise source.error(other.start(), "rows are indented unevenly; write dead cells as '.'")
 
 
 def write(pattern: Pattern) -> tuple[list[str], Iterator[bytearray]]:

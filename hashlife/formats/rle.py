@@ -8,7 +8,7 @@ from hashlife.formats import scanning
 from hashlife.formats.limits import MAX_DISTANCE, max_cells
 from hashlife.formats.notes import Notes
 from hashlife.formats.scanning import BANG, DOLLAR, DOT, HASH, NEWLINE, NINE, ZERO, Cursor, byte_at
-from hashlife.formats.source import Source, fitted
+from hashlife.formats.source import fitted
 from hashlife.native import U8, U32, Array, entry, inline
 from hashlife.pattern import Pattern
 from hashlife.rules import LIFE, Grid, Rule, as_rule
@@ -16,9 +16,10 @@ from hashlife.rules import LIFE, Grid, Rule, as_rule
 DEAD, LIVE, FIRST_LETTER, LAST_LETTER, FIRST_PREFIX, LAST_PREFIX = b"boAXpy"
 LETTERS = LAST_LETTER - FIRST_LETTER + 1
 NO_STATE = -1
+LONGEST_HEADER = 10_000  # bytes: more than two numbers and a rule can take
 MAX_BIT_CELLS, MAX_BYTE_CELLS = max_cells(2), max_cells(256)
 
-_HEADER_START = re.compile(rb"\s*+(?=x[ \t]*+=)", re.IGNORECASE)
+_HEADER_START = re.compile(rb"x[ \t]*+=", re.IGNORECASE)
 _HEADER = re.compile(
     r"x *+= *+(\d{1,2000})[ ,;]*+y *+= *+(\d{1,2000})[ ,;]*+(?:rules? *+= *+(.*))?", re.IGNORECASE | re.ASCII
 )
@@ -129,13 +130,13 @@ def read_plain(data: bytes, chosen_rule: Rule | str | None) -> Pattern | None:
 
 
 def has_header(data: bytes, at: int) -> bool:
-    """Whether the next line that is not blank begins like ``x = 3, y = 3``."""
+    """Whether the text here begins like ``x = 3, y = 3``."""
     return bool(_HEADER_START.match(data, at))
 
 
-def read(source: Source) -> Pattern:
+def read(notes: Notes) -> Pattern:
     """The pattern in RLE text."""
-    notes = Notes(source)
+    source = notes.source
     corner = _read_notes(notes)
     size = _read_header(notes)
     corner = _read_notes(notes) or corner
@@ -161,7 +162,7 @@ def _read_notes(notes: Notes) -> tuple[int, int] | None:
     corner = None
     for offset, tag, text in notes.tagged_lines():
         if tag == "CXRLE":
-            for key, value in re.findall(r"\b(pos|gen) *= *((?:, *|\S)*)", text.lower()):
+            for key, value in re.findall(r"\b(pos|gen) *= *((?:, *|\S)*+)", text.lower()):
                 if key == "gen":
                     notes.take_generation(offset, value)
                 else:
@@ -176,11 +177,12 @@ def _read_notes(notes: Notes) -> tuple[int, int] | None:
 def _read_header(notes: Notes) -> tuple[int, int] | None:
     """Read the header, if there is one. Returns the width and height that it declares."""
     data = notes.source.data
-    if not (blanks := _HEADER_START.match(data, notes.end)):
+    if not has_header(data, start := scanning.skip_space(data, notes.end)):
         return None
-    start = blanks.end()
     notes.end = scanning.end_of_line(data, start)
-    if not (header := _HEADER.fullmatch(data[start : notes.end].decode(errors="replace").replace("\t", " "))):
+    line = data[start : notes.end].rstrip()
+    header = len(line) <= LONGEST_HEADER and _HEADER.fullmatch(line.expandtabs(1).decode(errors="replace"))
+    if not header:
         raise notes.source.error(start, "malformed header: expected 'x = WIDTH, y = HEIGHT, rule = RULE'")
     if rule := (header[3] or "").rstrip(" ,;"):
         notes.written_rule = rule, start

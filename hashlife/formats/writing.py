@@ -8,7 +8,7 @@ from hashlife.engine import reserved
 from hashlife.errors import FormatError, LimitError, RuleError
 from hashlife.files import StrPath, replacing
 from hashlife.formats import life, macrocell_writer, plaintext, rle_writer
-from hashlife.formats.limits import MAX_BYTES, is_highly_compressed
+from hashlife.formats.limits import CHUNK_BYTES, MAX_BYTES, is_highly_compressed
 from hashlife.formats.notes import as_text
 from hashlife.formats.reading import parse
 from hashlife.pattern import Pattern, as_pattern
@@ -24,7 +24,6 @@ WRITERS = {
 SUFFIXES = {".rle": "rle", ".mc": "mc", ".cells": "cells", ".lif": "life105", ".life": "life105"}
 GZIP_WINDOW = 16 + zlib.MAX_WBITS
 GZIP_LEVEL = 4  # the default of 6 takes several times as long, and saves little
-CHUNK_BYTES = 1 << 20
 
 
 def dumps(pattern: Pattern, format: str = "rle") -> str:

@@ -24,8 +24,3 @@ class Definition(NamedTuple):
 def palette(*colors: int) -> tuple[tuple[int, Color], ...]:
     """The colours of states 1, 2, 3 and so on, each given as 0xRRGGBB."""
     return tuple((state, (rgb >> 16, rgb >> 8 & 255, rgb & 255)) for state, rgb in enumerate(colors, 1))
-
-
-def quoted(text: str) -> str:
-    """A user's text made fit for a message: short, and free of control characters."""
-    return repr(text if len(text) <= 100 else text[:97] + "...")

@@ -8,12 +8,12 @@ import re
 from collections.abc import Sequence
 from functools import cache
 
-from hashlife.errors import RuleError
+from hashlife.errors import RuleError, quoted
 from hashlife.files import StrPath
 from hashlife.rules import lifelike
-from hashlife.rules.definition import Definition, UnsupportedError, quoted
+from hashlife.rules.definition import Definition, UnsupportedError
 
-# Names are matched without regard to case, blanks or punctuation.
+# Both of these hold names as `key_of` gives them.
 _NICKNAMES = {
     "life": "B3/S23",
     "conway": "B3/S23",
@@ -54,8 +54,8 @@ _CLASSICS = ("briansbrain", "hutton32", "jvn29", "langtonsloops", "nobili32", "w
 
 def built_in(name: str) -> Definition | None:
     """The rule that a rulestring or a well-known name stands for. A malformed rulestring is an error."""
-    if _key(name) in _CLASSICS:
-        return _classic(_key(name))
+    if key_of(name) in _CLASSICS:
+        return _classic(key_of(name))
     if spelling := _spelling(name):
         return _define(spelling)
     if name.lower().endswith("history") and (base := _spelling(name[: -len("history")])):
@@ -98,12 +98,13 @@ def unknown(name: str, folders: Sequence[StrPath]) -> RuleError:
     return RuleError(f"{message}, and there is no {name}.rule in {places}")
 
 
-def _key(name: str) -> str:
+def key_of(name: str) -> str:
+    """A name without the case, blanks and punctuation in which its spellings differ."""
     return name.lower().translate(dict.fromkeys(map(ord, " -_&'\N{RIGHT SINGLE QUOTATION MARK}")))
 
 
 def _spelling(name: str) -> lifelike.Spelling | None:
-    return lifelike.parse(_NICKNAMES.get(_key(name), "".join(name.split())))
+    return lifelike.parse(_NICKNAMES.get(key_of(name), "".join(name.split())))
 
 
 def _define(spelling: lifelike.Spelling) -> Definition:

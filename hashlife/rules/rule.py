@@ -1,6 +1,5 @@
 """Rule, the value that users hold."""
 
-import os
 import sys
 import zlib
 from array import array
@@ -11,11 +10,11 @@ from typing import Any
 
 import attrs
 
-from hashlife.errors import RuleError
-from hashlife.files import StrPath
+from hashlife.errors import RuleError, quoted
+from hashlife.files import StrPath, as_paths
 from hashlife.geometry import Symmetry
 from hashlife.rules import names
-from hashlife.rules.definition import Color, Definition, UnsupportedError, quoted
+from hashlife.rules.definition import Color, Definition, UnsupportedError
 from hashlife.rules.diagram import Diagram
 from hashlife.rules.grid import Grid
 from hashlife.rules.table import Table
@@ -45,6 +44,7 @@ class Rule:
     _hash: int
 
     def __init__(self, text: str) -> None:
+        # Parsing is cached and makes whole Rules, so this one becomes a copy.
         vars(self).update(vars(as_rule(text)))
 
     @staticmethod
@@ -56,14 +56,14 @@ class Rule:
         """
         if not isinstance(text, str):
             raise TypeError(f"a rule is given as a Rule or a string, not {type(text).__name__}")
+        fault = None
         try:
             if rule := _built_in(text):
                 return rule
-            fault = None
         except RuleError as error:
             fault = error  # a rule file may still have this name
         name, grid = _split(text)
-        folders = [rule_path] if isinstance(rule_path, str | os.PathLike) else list(rule_path)
+        folders = as_paths(rule_path)
         if definition := names.from_file(name, folders):
             return _make(definition, grid)
         raise fault or names.unknown(name, folders)
@@ -73,11 +73,15 @@ class Rule:
         """The rule in a ``.rule`` file."""
         from hashlife.rules import files
 
-        return _make(files.load(os.fspath(path)), None)
+        return _make(files.load(path), None)
 
     @cached_property
     def unbounded(self) -> "Rule":
-        """The same rule without its grid."""
+        """The same rule without its grid.
+
+        >>> Rule("B3/S23:T30,20").unbounded
+        Rule('B3/S23')
+        """
         return _make(self._definition, None) if self.grid else self
 
     @cached_property
@@ -85,6 +89,9 @@ class Rule:
         """The rotations and reflections that commute with the rule, identity first.
 
         With a bounded grid, only those that keep it when taken about its centre.
+
+        >>> Rule("W90").symmetries
+        (Symmetry.IDENTITY, Symmetry.FLIP_X)
         """
         if grid := self.grid:
             return tuple(filter(grid.is_kept_by, self.unbounded.symmetries))
@@ -92,7 +99,11 @@ class Rule:
 
     @property
     def colors(self) -> Mapping[int, Color]:
-        """The red, green and blue of each state that the rule gives a colour."""
+        """The red, green and blue of each state that the rule gives a colour.
+
+        >>> Rule("WireWorld").colors[1]
+        (0, 128, 255)
+        """
         return MappingProxyType(dict(self._definition.colors))
 
     def background(self, generation: int) -> int:
@@ -126,6 +137,7 @@ class Rule:
 
     @cached_property
     def _plain_transitions(self) -> int | tuple[Any, ...]:
+        """In built-in types, so that pickles do not depend on our classes."""
         if isinstance(transitions := self.transitions, Table):
             return transitions.bits
         return transitions.states, transitions.neighbours, zlib.compress(_little_endian(transitions.table), 1)
@@ -137,6 +149,7 @@ def as_rule(rule: Rule | str, rule_path: Iterable[StrPath] = ()) -> Rule:
 
 
 def _make(definition: Definition, grid: Grid | None) -> Rule:
+    """The real constructor, since ``Rule(...)`` takes text."""
     rule, transitions = object.__new__(Rule), definition.transitions
     vars(rule).update(
         transitions=transitions,
@@ -150,6 +163,7 @@ def _make(definition: Definition, grid: Grid | None) -> Rule:
 
 
 def _split(text: str) -> tuple[str, Grid | None]:
+    """The name before the colon, and the grid after it."""
     if len(text) > MAX_LENGTH:
         raise RuleError(f"invalid rule {quoted(text)}: it is longer than {MAX_LENGTH} characters")
     name, _, bounds = text.partition(":")

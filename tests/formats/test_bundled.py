@@ -40,5 +40,6 @@ def test_every_classic_has_a_name_and_a_description():
 
 def test_names_are_loose_in_spelling_but_are_not_paths():
     assert hl.named("Langton's Loop") == hl.named("langtons-loop")
+    assert hl.named("Langton\N{RIGHT SINGLE QUOTATION MARK}s loop") == hl.named("langtons-loop")
     with pytest.raises(hl.FormatError, match="there are acorn, "):
         hl.named("../patterns/acorn")

@@ -1,9 +1,15 @@
 import gzip
+import io
+import re
+import tempfile
+from pathlib import Path
 
 import pytest
 
 import hashlife as hl
+from hashlife.formats import apgcode, scanning
 from hashlife.formats.limits import MAX_COMMENT_LINES, MAX_DISTANCE
+from tests.stress.processes import in_a_new_process
 
 
 def solid(level):
@@ -65,3 +71,38 @@ def test_comments_that_could_not_be_read_back_are_not_written(comments):
 
 def test_a_macrocell_that_outgrows_its_first_sketch():
     assert hl.parse("[M2]\n" + "$\n" * 999 + "*$\n4 0 0 0 1000\n") == hl.Pattern.from_cells([(0, 1)])
+
+
+@pytest.mark.parametrize("line", ["*$\n", "1 1 1 1 1\n"])
+def test_a_small_gzip_file_cannot_make_a_vast_macrocell(line, monkeypatch):
+    monkeypatch.setattr(scanning, "FREE_TREE_BYTES", 100_000)
+    with pytest.raises(hl.LimitError, match="decompress it first"):
+        hl.parse(gzip.compress(b"[M2]\n" + line.encode() * 50_000))
+
+
+@in_a_new_process
+def test_a_macrocell_loads_within_a_few_times_its_size():
+    pattern = hl.soup(1900, seed=1)
+    text, digest = hl.dumps(pattern, "mc").encode(), hash(pattern)
+    del pattern
+    hl.configure(memory=4 * len(text))
+    assert hash(hl.load(io.BytesIO(text))) == digest
+
+
+@in_a_new_process
+def test_a_file_that_does_not_fit_the_budget_is_named():
+    pattern = hl.soup(1500, seed=1)
+    with tempfile.TemporaryDirectory() as folder:
+        paths = [Path(folder, name) for name in ("a.rle", "a.mc", "a.mc.gz", "a.cells", "a.lif")]
+        for path in paths:
+            hl.save(pattern, path)
+        hl.configure(memory="2MB")
+        for path in paths:
+            with pytest.raises(hl.LimitError, match=f"^{re.escape(str(path))}: .*budget"):
+                hl.load(path)
+
+
+@pytest.mark.parametrize("far", [(10**12, 0), (0, 10**12), (10**30, 10**30)])
+def test_cells_that_lie_far_apart_have_no_apgcode(far):
+    with pytest.raises(hl.LimitError, match="apgcode"):
+        apgcode.encode([(0, 0), far])

@@ -1,3 +1,4 @@
+import errno
 import gzip
 import io
 import json
@@ -29,7 +30,7 @@ def test_sample_files_load_as_stated(case):
 
 @pytest.mark.parametrize("case", [case for case in CASES if "error" in case], ids=lambda case: case["file"])
 def test_bad_sample_files_name_the_file_the_line_and_the_cause(case):
-    line = "" if case["file"].endswith(".gz") else r", line \d+"
+    line = "" if case["file"].endswith(".gz") else r": line \d+"
     with pytest.raises(hl.HashlifeError, match=f"{re.escape(case['file'])}{line}: .*{case['error']}"):
         hl.load(FOLDER / case["file"])
 
@@ -133,6 +134,8 @@ def test_text_that_is_no_pattern_is_refused(text, rule):
         ("x = 1, y = 1, rule = /2/256\nyP!", "state out of range"),
         ("!\n.O\nO O", "line 3: unexpected character ' '"),
         (" O\n  O\nOOO\n", "line 2: rows are indented unevenly"),
+        ("!A.\n\tO\n\n\tO\n O\n", "line 5: rows are indented unevenly"),
+        pytest.param("x = 1, y = 1, rule = " + "B3" * 10**4 + "\no!", "malformed header", id="long header"),
         ("#Life 1.05\n#P 1\n*", "line 2: expected two integers"),
         ("#Life 1.06\n1 2 3\n", "line 2: expected two integers"),
         ("#Life 1.06\n1-2\n", "line 2: expected two integers"),
@@ -210,6 +213,35 @@ def test_slips_raise_built_in_errors(tmp_path):
         hl.load(b"o!")
     with pytest.raises(FileNotFoundError):
         hl.load(tmp_path / "missing.rle")
+
+
+def test_every_error_in_loading_names_the_file(tmp_path):
+    path = tmp_path / "dot.rle"
+    path.write_text("#CXRLE Pos=9,9\nx = 1, y = 1\no!")
+    for rule in "Nonesuch", "B3/S23:T4":
+        with pytest.raises(hl.RuleError, match=f"^{re.escape(str(path))}: "):
+            hl.load(path, rule=rule)
+
+    class Failing(io.RawIOBase):
+        name = "worn.rle"
+
+        def read(self, size):
+            raise OSError(errno.EIO, "Input/output error")
+
+    with pytest.raises(OSError, match=r"worn\.rle"):
+        hl.load(Failing())
+
+
+def test_a_files_name_stays_text_in_an_error():
+    file = io.BytesIO(b"hello")
+    file.name = "a\x1b[2J\n.rle"
+    with pytest.raises(hl.FormatError, match=r"\.rle") as caught:
+        hl.load(file)
+    assert str(caught.value).isprintable()
+
+
+def test_a_large_picture_with_no_dots_may_be_evenly_indented():
+    assert hl.parse(("  " + "O" * 70 + "\n") * 5000) == hl.Pattern.from_array([[1] * 70] * 5000)
 
 
 def write_rule(folder, name, new_state):

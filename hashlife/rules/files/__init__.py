@@ -1,14 +1,13 @@
 """Golly's ``.rule`` files."""
 
 import io
-import os
 import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from hashlife.errors import LimitError, RuleError
-from hashlife.files import StrPath
-from hashlife.rules.definition import Color, Definition, quoted
+from hashlife.errors import LimitError, RuleError, quoted
+from hashlife.files import StrPath, naming
+from hashlife.rules.definition import Color, Definition
 from hashlife.rules.diagram import Diagram
 from hashlife.rules.files.lines import Line, Section, number
 from hashlife.rules.files.tables import read_table
@@ -28,14 +27,10 @@ def is_name(name: str) -> bool:
 
 def load(path: StrPath) -> Definition:
     """The rule in a file."""
-    with open(path, "rb") as file:
-        data = file.read(MAX_BYTES + 1)
-    try:
-        if len(data) > MAX_BYTES:
+    with naming(path), open(path, "rb") as file:
+        if len(data := file.read(MAX_BYTES + 1)) > MAX_BYTES:
             raise LimitError(f"a rule file can hold at most {MAX_BYTES >> 20} MiB")
         return _read(data)
-    except (RuleError, LimitError) as error:
-        raise type(error)(f"{os.fspath(path)!r}: {error}") from None
 
 
 @lru_cache(4)
@@ -52,7 +47,8 @@ def _read(data: bytes) -> Definition:
     if diagram.next_state([0] * len(diagram.neighbours)):
         raise sections[kind].heading.error("a rule file that fills empty space is not supported")
     colors = _colors(sections["@COLORS"], diagram.states) if "@COLORS" in sections else {}
-    return Definition(name, diagram if diagram.states > 2 else _table(diagram), tuple(sorted(colors.items())))
+    transitions = diagram if diagram.states > 2 else _as_table(diagram)
+    return Definition(name, transitions, tuple(sorted(colors.items())))
 
 
 def _sections(text: str) -> dict[str, Section]:
@@ -100,7 +96,8 @@ def _colors(section: Section, states: int) -> dict[int, Color]:
     return colors
 
 
-def _table(diagram: Diagram) -> Table:
+def _as_table(diagram: Diagram) -> Table:
+    """A two-state rule has one form, whatever defined it, so that it is equal to its rulestring."""
     weights = [WEIGHT[cell] for cell in diagram.neighbours]
     return Table(
         sum(diagram.next_state([i // weight & 1 for weight in weights]) << i for i in range(ENTRIES))

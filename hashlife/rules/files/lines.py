@@ -3,8 +3,7 @@
 import re
 from typing import NamedTuple
 
-from hashlife.errors import LimitError, RuleError
-from hashlife.rules.definition import quoted
+from hashlife.errors import LimitError, RuleError, quoted
 
 
 class Line(NamedTuple):

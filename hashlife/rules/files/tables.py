@@ -7,7 +7,7 @@ from math import prod
 from operator import itemgetter
 from typing import NamedTuple
 
-from hashlife.rules.definition import quoted
+from hashlife.errors import quoted
 from hashlife.rules.diagram import MAX_STATES, Diagram
 from hashlife.rules.files.lines import Line, Section, number
 from hashlife.rules.matching import Transition, first_match
@@ -66,24 +66,28 @@ class _Term(NamedTuple):
 
 
 class _Reader:
+    """Reads a table's lines in order, and counts what they expand to, each in its ``images`` orientations."""
+
     def __init__(self, states: int, neighbours: int, images: int) -> None:
         self.states, self.length, self.images = states, neighbours + 2, images
         self.variables: dict[str, _Term] = {}
         self.numbers = {str(state): _Term((state,), 1 << state) for state in range(states)}
-        self.transitions = self.variable_states = 0
+        self.transition_count = self.variable_states = 0
 
     def read(self, lines: list[Line]) -> Iterator[Transition]:
         for line in lines:
             words = line.text.replace(",", " ").split()
             if words and words[0].lower() == "var":
                 self._define(line)
+            elif self._has_a_digit_for_each_state(line, words):
+                yield from self._expand(line, list("".join(words)))
             else:
-                compact = (
-                    self.states <= 10 and number("".join(words)) is not None and len(words) < self.length
-                )
-                yield from self._expand(
-                    line, list("".join(words)) if compact and "," not in line.text else words
-                )
+                yield from self._expand(line, words)
+
+    def _has_a_digit_for_each_state(self, line: Line, words: list[str]) -> bool:
+        """With few states and no variables, a transition may be run together, as in ``100002``."""
+        is_short = len(words) < self.length and "," not in line.text
+        return is_short and self.states <= 10 and number("".join(words)) is not None
 
     def _define(self, line: Line) -> None:
         match = re.fullmatch(r"...\s+([^\s=,{}]+)\s*+=\s*+\{?([^={}]*+)\}?,?", line.text)
@@ -112,8 +116,8 @@ class _Reader:
             raise line.error(f"the new state {quoted(words[-1])} is a variable that is not among the inputs")
         # Of two values that match, Golly takes the first, counting fastest in the first name by alphabet.
         bound = sorted((w for w in terms if len(terms[w].states) > 1 and words.count(w) > 1), reverse=True)
-        self.transitions += self.images * prod(len(terms[word].states) for word in bound)
-        if self.transitions > MAX_TRANSITIONS:
+        self.transition_count += self.images * prod(len(terms[word].states) for word in bound)
+        if self.transition_count > MAX_TRANSITIONS:
             raise line.limit(f"the table expands past the limit of {MAX_TRANSITIONS:,} transitions")
         sets = {word: term.bits for word, term in terms.items()}
         for values in product(*[terms[word].states for word in bound]):
