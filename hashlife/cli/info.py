@@ -6,6 +6,7 @@ import click
 
 from hashlife.cli import options
 from hashlife.cli.counts import COUNT
+from hashlife.errors import LimitError
 
 if TYPE_CHECKING:
     from hashlife.analysis.classification import Classification
@@ -49,7 +50,10 @@ def _details(what: "Classification") -> dict[str, Any]:
 
     if what.rate:
         return {"kind": what.kind, "proved": False, "period": what.period, "rate": str(what.rate)}
-    apgcode = what.apgcode if what.period * what.pattern.population <= MAX_NAMED_CELLS else None
+    try:
+        apgcode = what.apgcode if what.period * what.pattern.population <= MAX_NAMED_CELLS else None
+    except LimitError:  # its parts lie too far apart
+        apgcode = None
     motion = {"dx": what.dx, "dy": what.dy, "speed": what.speed} if what.speed else {}
     naming = {"apgcode": apgcode, "known_as": apgcode and common_name(apgcode)}
     return {"kind": what.kind, "period": what.period} | motion | naming

@@ -26,6 +26,12 @@ def test_info_classifies(hashlife):
     assert "none found within 2 generations" in hashlife("info", "pulsar", "--limit", 2)
 
 
+def test_info_omits_the_apgcode_of_objects_that_lie_far_apart(hashlife, tmp_path):
+    hl.save(hl.named("block") | hl.named("block").shift(10**12, 0), tmp_path / "far.rle")
+    info = hashlife("info", tmp_path / "far.rle", "--json")
+    assert (info["kind"], info["apgcode"]) == ("still life", None)
+
+
 def test_census(hashlife, tmp_path):
     found = hashlife("census", "b-heptomino", "-o", tmp_path / "ash.rle", "--json")
     assert (found["lifespan"], found["population"], found["escaping"]) == (148, 28, 2)
