@@ -13,9 +13,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
+from hashlife import elementary
 from hashlife.cli import main
-from hashlife.elementary import Ring, Row, Rule, advance, column, history, rows, tree
-from hashlife.elementary.flat import Strip
+from hashlife.elementary import LEAF, Ring, Row, Rule, advance, column, history, rows
 from hashlife.errors import FormatError, LimitError, RuleError
 
 SEED = Row.from_cells([0])
@@ -24,7 +24,7 @@ ETHER = "11111000100110"
 rules = st.integers(0, 255)
 texts = st.text("01", max_size=24)
 tiles = st.sampled_from(["0", "1", ETHER]) | st.text("01", min_size=1, max_size=7)
-places = st.sampled_from([0, -tree.LEAF_WIDTH - 3, 2 * tree.LEAF_WIDTH - 9, 10**20]) | st.integers(-30, 30)
+places = st.sampled_from([0, -LEAF - 3, 2 * LEAF - 9, 10**20]) | st.integers(-30, 30)
 
 
 def naive_step(rule, cells):
@@ -37,20 +37,20 @@ def array_step(rule, cells):
     return rule >> (4 * cells[:-2] + 2 * cells[1:-1] + cells[2:]) & 1
 
 
-def written(text, left, right, margin):
+def written(text, tile, margin):
     """The cells of a text with ``margin`` cells of background on each side."""
-    return [int(cell) for cell in (left * margin)[-margin:] + text + (right * margin)[:margin]]
+    return [int(cell) for cell in (tile * margin)[-margin:] + text + (tile * margin)[:margin]]
 
 
 def states(row, start, stop):
     return history(0, row, 1, window=(start, stop)).array[0].tolist()
 
 
-@given(rules, texts, tiles, tiles, places, st.integers(1, 25))
-def test_every_way_of_running_agrees_with_the_naive_stepper(rule, text, left, right, at, count):
-    row = Row.parse(text, (left, right), at=at)
+@given(rules, texts, tiles, places, st.integers(1, 25))
+def test_every_way_of_running_agrees_with_the_naive_stepper(rule, text, tile, at, count):
+    row = Row.parse(text, tile, at=at)
     window = range(at - 40, at + len(text) + 40)
-    cells, expected = written(text, left, right, 40 + count), []
+    cells, expected = written(text, tile, 40 + count), []
     for margin in range(count, 0, -1):
         expected.append(cells[margin:-margin])
         cells = naive_step(rule, cells)
@@ -65,17 +65,17 @@ def test_every_way_of_running_agrees_with_the_naive_stepper(rule, text, left, ri
 def test_all_256_rules(background):
     row = Row.parse("1101", background)
     for rule in range(256):
-        cells = written("1101", background, background, 30)
+        cells = written("1101", background, 30)
         for _ in range(9):
             cells = naive_step(rule, cells)
         assert states(advance(rule, row, 9), -21, 25) == cells
         assert history(rule, row, 10, window=(-21, 25)).array[-1].tolist() == cells
 
 
-@given(rules, texts, tiles, tiles, st.integers(500, 3500), st.integers(-4000, 4000))
-def test_long_runs_cross_leaves_and_batches(rule, text, left, right, count, x):
-    row, margin = Row.parse(text, (left, right)), 4100
-    cells, expected = np.array(written(text, left, right, margin + count), np.uint8), []
+@given(rules, texts, tiles, st.integers(500, 3500), st.integers(-4000, 4000))
+def test_long_runs_cross_leaves_and_batches(rule, text, tile, count, x):
+    row, margin = Row.parse(text, tile), 4100
+    cells, expected = np.array(written(text, tile, margin + count), np.uint8), []
     for remaining in range(count, 0, -1):
         expected.append(cells[margin + remaining + x])
         cells = array_step(rule, cells)
@@ -93,25 +93,49 @@ def test_rings_agree_with_the_naive_stepper(rule, text, count):
     assert column(rule, ring, count + 1, x=-1).tolist() == [line[-1] for line in expected]
     live = [x for x, state in enumerate(expected[-1]) if state]
     later = advance(rule, ring, count)
-    assert later == next(islice(rows(rule, ring), count, None)) == Ring.from_cells(live, size=len(text))
+    assert later == next(islice(rows(rule, ring), count, None)) == Ring.parse("".join(map(str, expected[-1])))
     assert (list(later.cells()), later.population) == (live, len(live))
 
 
-def test_a_strip_stays_as_narrow_as_its_disturbance():
-    strip = Strip(Ring(1), Ring(1), 0, 3, 0b101).advance(Rule(170), 500, -(10**6), 10**6)
-    assert (strip.start, strip.stop, strip.bits) == (-500, -497, 0b101)
+@given(rules, texts, tiles, places, st.integers(1, 1200))
+def test_jumps_and_plain_steps_give_equal_rows(rule, text, tile, at, count):
+    row = Row.parse(text, tile, at=at)
+    jumped = advance(rule, row, 600 + count)
+    for stepped in (
+        next(islice(rows(rule, row), 600 + count, None)),
+        advance(rule, advance(rule, row, 600), count),
+    ):
+        assert (stepped, hash(stepped), stepped.span) == (jumped, hash(jumped), jumped.span)
+        assert (list(stepped.cells()), stepped.population) == (list(jumped.cells()), jumped.population)
+
+
+@given(rules, texts, tiles)
+def test_cells_far_apart_are_stepped_and_watched(rule, text, tile):
+    near = [x for x, cell in enumerate(text) if cell == "1"]
+    far = len(tile) * 10**30
+    alone, both = Row.from_cells(near, tile), Row.from_cells([*near, *(far + x for x in near)], tile)
+    expected = history(rule, alone, 3, window=(-9, 33)).array.tolist()
+    assert history(rule, both, 3, window=(far - 9, far + 33)).array.tolist() == expected
+    assert [states(row, far - 9, far + 33) for row in islice(rows(rule, both), 3)] == expected
+
+
+@pytest.mark.parametrize("x", [-(10**6), 10**6])
+def test_a_column_outside_the_light_cone_sees_the_background_of_its_side(x):
+    phase = x if x < 0 else x - len("111110")
+    expected = column(110, Ring.parse(ETHER), 1200, x=phase)
+    assert column(110, Row.parse("111110", ETHER), 1200, x=x).tolist() == expected.tolist()
 
 
 def test_a_ring_skips_whole_cycles():
-    assert advance(170, Ring.from_cells([0], size=101), 10**100) == Ring.from_cells([-(10**100)], size=101)
+    assert list(advance(170, Ring.parse("1", size=101), 10**100).cells()) == [(50 - 10**100) % 101]
 
 
-@given(texts, tiles, tiles, places)
-def test_span_cells_and_population_follow_their_definitions(text, left, right, at):
-    row = Row.parse(text, (left, right), at=at)
-    line = dict(enumerate(written(text, left, right, 60), at - 60))
-    off_left = [x for x in line if line[x] != int(left[(x - at) % len(left)])]
-    off_right = [x for x in line if line[x] != int(right[(x - at - len(text)) % len(right)])]
+@given(texts, tiles, places)
+def test_span_cells_and_population_follow_their_definitions(text, tile, at):
+    row = Row.parse(text, tile, at=at)
+    line = dict(enumerate(written(text, tile, 60), at - 60))
+    off_left = [x for x in line if line[x] != int(tile[(x - at) % len(tile)])]
+    off_right = [x for x in line if line[x] != int(tile[(x - at - len(text)) % len(tile)])]
     span = range(off_left[0], max(off_left[0], off_right[-1]) + 1) if off_left else range(0)
     assert row.span == span
     assert list(row.cells()) == [x for x in off_left if x in span]
@@ -125,23 +149,35 @@ def test_from_cells_marks_differences_from_the_background(cells, tile):
     assert all(row[x] != int(tile[x % len(tile)]) for x in cells)
 
 
-@given(texts, tiles, tiles, places)
-def test_rows_are_values(text, left, right, at):
-    row = Row.parse(text, (left, right), at=at)
-    respelt = Row.parse(left + text + right, (left * 2, right * 3), at=at - len(left))
-    for same in respelt, pickle.loads(pickle.dumps(row)), eval(repr(row)), advance(204, row, 10**6):
+@given(texts, tiles, places)
+def test_rows_are_values(text, tile, at):
+    row = Row.parse(text, tile, at=at)
+    respelt = Row.parse(tile + text + tile, tile * 3, at=at - len(tile))
+    jumped = advance(204, row, 10**6)
+    for same in respelt, jumped, pickle.loads(pickle.dumps(row)), pickle.loads(pickle.dumps(jumped)):
         assert same == row
         assert hash(same) == hash(row)
     assert advance(51, row, 1) != row
     with pytest.raises(AttributeError):
-        row._left = Ring(1)
+        row.span = range(1)
 
 
-def test_the_deepest_row_can_be_read_and_pickled():
-    row = advance(90, SEED, 2**512 - 1)
-    assert (row.population, row[1], row[2]) == (2**512, 1, 0)
+def test_rows_that_differ_anywhere_are_unequal():
+    assert Row.parse("1011") != Row.parse("1101")
+    assert Row.parse("", "1" + "0" * 4095) != Row.parse("", "1" + "0" * 4094)
+    assert Row.parse("", "01") != Ring.parse("01")
+
+
+def test_the_deepest_row_can_be_read():
+    row = advance(90, SEED, 2**511 - 1)
+    assert (row.population, row[1], row[2], next(row.cells())) == (2**511, 1, 0, 1 - 2**511)
+    assert advance(90, row, 1) == Row.from_cells([-(2**511), 2**511])
+    assert advance(110, Row.parse("111110", ETHER), 3 * 2**509) == Row.parse("111110", ETHER, at=2**510)
+
+
+def test_a_deep_row_can_be_pickled():
+    row = advance(90, SEED, 2**255)
     assert pickle.loads(pickle.dumps(row)) == copy.deepcopy(row) == row
-    assert list(advance(90, row, 1).cells()) == [-(2**512), 2**512]
 
 
 def test_rule_30_from_one_cell():
@@ -189,14 +225,15 @@ def test_a_long_text_spans_many_leaves():
     cells = np.random.default_rng(1).integers(2, size=20_000)
     row = Row.parse("".join(map(str, cells)), at=-7000)
     assert list(row.cells()) == (np.flatnonzero(cells) - 7000).tolist()
+    assert row == Row.from_cells(np.flatnonzero(cells) - 7000)
 
 
 def test_a_full_memo_is_emptied_without_changing_the_result(monkeypatch):
-    root = tree.from_cells([0], 2**16)
+    root = SEED._tree(2**15)
     roomy, tight = {}, {}
-    expected = tree.future(Rule(30), root.left, root.right, 12_000, roomy)
-    monkeypatch.setattr(tree, "MEMO_ENTRIES", 20)
-    assert tree.future(Rule(30), root.left, root.right, 12_000, tight) is expected
+    expected = elementary._future(30, root.left, root.right, 12_000, roomy)
+    monkeypatch.setattr(elementary, "MEMO_ENTRIES", 20)
+    assert elementary._future(30, root.left, root.right, 12_000, tight) is expected
     assert len(tight) <= 20 < len(roomy)
 
 
@@ -227,8 +264,7 @@ def test_mirror_and_complement(number, text):
 def test_numpy_integers_do_not_overflow():
     row = advance(np.uint8(90), Row.from_cells(np.array([2**62])), np.int64(2**62))
     assert list(row.cells()) == [0, 2**63]
-    assert Ring(np.int64(100), np.int64(1)) == Ring(100, 1)
-    assert advance(170, Ring(np.int64(100), np.int64(1)), 1)[99] == 1
+    assert advance(240, Ring.parse("1", size=np.int64(100)), np.int8(50))[np.int8(99)] == 1
 
 
 @pytest.mark.parametrize(
@@ -237,24 +273,26 @@ def test_numpy_integers_do_not_overflow():
         (lambda: rows(256, SEED), RuleError, "0 to 255, not 256"),
         (lambda: Rule(-1), RuleError, "0 to 255"),
         (lambda: Rule(30.0), TypeError, "integer"),
-        (lambda: Row.parse("012"), FormatError, "row has '2' at character 3"),
-        (lambda: Row.parse("1", "0\n1"), FormatError, r"background has '\\n'"),
-        (lambda: Row.parse("1", ""), FormatError, "at least one cell"),
-        (lambda: Ring.parse("111", size=2), FormatError, "do not fit"),
+        (lambda: Row.parse("012"), FormatError, "character 3 is '2'"),
+        (lambda: Row.parse("1", "0\n1"), FormatError, r"character 2 is '\\n'"),
+        (lambda: Row.parse("1", ""), FormatError, "at least 1, not 0"),
+        (lambda: Ring.parse("111", size=2), FormatError, "at least 3, not 2"),
         (lambda: advance(30, "010", 1), TypeError, "a Row or a Ring"),
         (lambda: advance(30, SEED, -1), ValueError, "negative"),
         (lambda: advance(30, SEED, 1.5), TypeError, "integer"),
         (lambda: list(SEED), TypeError, "not iterable"),
         (lambda: history(30, SEED, 5, window=range(0, 9, 2)), ValueError, "neighbouring"),
         (lambda: history(30, SEED, 0).image(), FormatError, "no rows"),
-        (lambda: history(30, SEED, 10**6), LimitError, "1,073,741,824 cells"),
+        (lambda: history(30, SEED, 10**6), LimitError, "cells .* is 1,073,741,824"),
         (lambda: history(30, Row.from_cells([0, 10**30]), 1), LimitError, "cells"),
         (lambda: history(30, SEED, 9).image(10**6), LimitError, "pixels"),
-        (lambda: column(30, SEED, 10**12), LimitError, "10,000,000 rows"),
+        (lambda: column(30, SEED, 10**12), LimitError, "rows .* is 10,000,000"),
         (lambda: advance(90, SEED, 2**512 + 1), LimitError, "2\\^512"),
         (lambda: Row.from_cells([-(2**513)]), LimitError, "2\\^512"),
         (lambda: Row.parse("1", at=2**513), LimitError, "2\\^512"),
-        (lambda: Row.parse("1", "1" + "0" * 4096), LimitError, "4096"),
+        (lambda: Row.parse("1", "1" + "0" * 4096), LimitError, "4,096"),
+        (lambda: pickle.dumps(advance(90, SEED, 2**257)), LimitError, "2\\^256"),
+        (lambda: history(30, SEED, 9).image(0), ValueError, "> 0"),
         (lambda: Ring.parse("1", size=10**30), LimitError, "ring"),
     ],
 )
@@ -265,7 +303,7 @@ def test_errors_name_their_cause(call, error, message):
 
 def test_pictures_are_crisp_and_black_on_white(tmp_path):
     result = history(30, SEED, 20)
-    result.save(tmp_path / "a.png", scale=3)
+    result.image(scale=3).save(tmp_path / "a.png")
     for source, scale in (tmp_path / "a.png", 3), (io.BytesIO(result._repr_png_()), 16):
         with Image.open(source) as image:
             assert np.array_equal(image.convert("L"), np.kron(1 - result.array, np.full((scale, scale), 255)))
@@ -301,9 +339,9 @@ def test_the_command_draws(tmp_path):
     ("arguments", "cause"),
     [
         ("256 5", "0 to 255"),
-        ("30 1e9", "limited"),
+        ("30 1e9", "limit"),
         ("30 5 --row 12", "'2'"),
-        ("30 5 --ring 0", "at least one"),
+        ("30 5 --ring 0", "at least 1"),
         ("30 5 --ring 9 --background 1", "not both"),
         ("30 5 --window 3 3", "less than"),
         ("30 5 --scale 2", "-o"),
@@ -328,5 +366,5 @@ def test_the_module_stands_alone():
     code = "import sys; from hashlife import elementary; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     ours = {name.split(".")[1] for name in modules if name.startswith("hashlife.")}
-    assert ours == {"elementary", "errors", "files"}
+    assert ours == {"elementary", "errors"}
     assert not {"numba", "llvmlite", "numpy", "PIL"} & set(modules)
