@@ -13,7 +13,8 @@ from typing import TYPE_CHECKING
 __version__ = "0.1.0"
 
 _HOMES = {
-    "analysis.classification": ("Classification", "Kind", "classify"),
+    "analysis.classification": ("Classification", "Kind"),
+    "analysis.classifying": ("classify",),
     "analysis.copies": ("Match", "Replication", "count", "find", "replication"),
     "analysis.encounters": ("collisions",),
     "analysis.history": ("envelope", "populations"),
@@ -78,7 +79,8 @@ __all__ = [
 
 if TYPE_CHECKING:
     from hashlife import elementary
-    from hashlife.analysis.classification import Classification, Kind, classify
+    from hashlife.analysis.classification import Classification, Kind
+    from hashlife.analysis.classifying import classify
     from hashlife.analysis.copies import Match, Replication, count, find, replication
     from hashlife.analysis.encounters import collisions
     from hashlife.analysis.history import envelope, populations

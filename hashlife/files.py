@@ -55,3 +55,10 @@ def replacing(path: StrPath) -> Iterator[IO[bytes]]:
     finally:
         with suppress(OSError):
             os.unlink(draft)
+
+
+def is_unused(checkpoint: StrPath) -> bool:
+    """Whether a checkpoint is yet to be made: its file is missing, or is empty as ``mktemp`` leaves it."""
+    if os.path.exists(checkpoint) and not os.path.isfile(checkpoint):  # reading a pipe could wait for ever
+        raise HashlifeError(f"{os.fspath(checkpoint)} is not an ordinary file, so it cannot be a checkpoint")
+    return not os.path.exists(checkpoint) or not os.path.getsize(checkpoint)

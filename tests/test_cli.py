@@ -9,7 +9,7 @@ import sys
 import pytest
 
 import hashlife as hl
-from hashlife.cli import main, options
+from hashlife.cli import main, options, progress
 from hashlife.formats.writing import WRITERS
 from tests.formats.test_reading import write_rule
 
@@ -76,6 +76,14 @@ def test_info(hashlife):
     assert "comments    Author: Christopher Langton, 1984\n" in hashlife("info", "langtons-loop")
 
 
+@pytest.mark.parametrize("command", ["info", "show"])
+def test_a_name_that_the_terminal_cannot_spell_is_no_error(command, hashlife, monkeypatch):
+    hl.save(hl.named("glider").with_metadata(name="a \N{SNOWMAN} b"), "odd.rle")
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(output := io.BytesIO(), "latin-1"))
+    hashlife(command, "odd.rle")
+    assert b"a ? b" in output.getvalue()
+
+
 def test_convert(hashlife, tmp_path):
     hashlife("convert", "acorn", "a.lif", "--format", "life106")
     hashlife("convert", "a.lif", "-o", "a.cells")
@@ -124,7 +132,7 @@ def test_the_figures_survive_a_refusal_to_save(capsys, tmp_path):
 )
 def test_the_bar_is_for_slow_jobs_on_a_terminal(is_terminal, patience, is_drawn, capsys, monkeypatch):
     monkeypatch.setattr(sys.stderr, "isatty", lambda: is_terminal)
-    monkeypatch.setattr(options, "PATIENCE_SECONDS", patience)
+    monkeypatch.setattr(progress, "PATIENCE_SECONDS", patience)
     assert main(["run", "glider", "1e400"]) == 0
     assert ("%|" in capsys.readouterr().err) == is_drawn
 

@@ -9,6 +9,7 @@ from threading import Event
 from time import monotonic
 from typing import TypeVar
 
+from hashlife.limits import within_limit
 from hashlife.pattern import Pattern
 
 Item = TypeVar("Item")
@@ -23,7 +24,8 @@ class Allowance:
     """A number of generations, and a number of seconds that is enforced on every step taken through it."""
 
     def __init__(self, limit: int = 0, seconds: float = inf, stop: Event | None = None) -> None:
-        self.limit, self._seconds, self._deadline, self._stop = index(limit), seconds, inf, stop
+        self.limit = within_limit(index(limit), "the number of generations")
+        self._seconds, self._deadline, self._stop = seconds, inf, stop
         if limit < 0 or not seconds >= 0:
             raise ValueError("a limit or a timeout cannot be negative")
 
@@ -51,6 +53,7 @@ class Allowance:
         self._deadline += monotonic() - began
 
     def advance(self, pattern: Pattern, generations: int) -> Pattern:
+        """``pattern.advance``, with a check now and then."""
         return pattern.advance(generations, progress=self.check)
 
     def pace(self, items: Iterable[Item]) -> Iterator[Item]:

@@ -15,11 +15,12 @@ from typing import NamedTuple
 
 from hashlife import engine
 from hashlife.analysis.allowance import Allowance
-from hashlife.analysis.classification import Classification, recurrence
+from hashlife.analysis.classification import Classification
 from hashlife.analysis.courses import Course
 from hashlife.analysis.history import sweep
 from hashlife.analysis.neighbours import REACH
 from hashlife.analysis.partition import groups
+from hashlife.analysis.periods import recurrence
 from hashlife.analysis.separation import Part, objects_in
 from hashlife.analysis.shapes import BYTES_PER_LISTED_CELL, Shapes, at_origin
 from hashlife.pattern import Pattern
@@ -32,15 +33,15 @@ WAKE, WAKE_HORIZON, WAKE_POPULATION = 32, 128, 5000
 class Cycle:
     """All that a periodic shape does. It starts with its corner at (0, 0)."""
 
-    def __init__(self, what: Classification) -> None:
-        phases = list(what.phases())
-        boxes = [box for phase in phases if (box := phase.bounds)]
+    def __init__(self, what: Classification, allowance: Allowance) -> None:
         self.what, self.moves = what, bool(what.dx or what.dy)
-        self.populations = [phase.population for phase in phases]
+        phases = [(phase.population, phase.bounds) for phase in allowance.film(what.pattern, what.period)]
+        self.populations, boxes = [count for count, _ in phases], [box for _, box in phases if box]
         self.course, self.box = Course.through(boxes, what.dx, what.dy), reduce(or_, boxes)
 
     @cached_property
     def objects(self) -> list[Part]:
+        """What a census counts in it. That is costly, so it is left until the ash proves final."""
         return objects_in(self.what)
 
 
@@ -72,7 +73,11 @@ class Ash:
         """The population at any time, past or future, if the clusters had always been left alone."""
         return sum(totals[(generation - self.generation) % period] for period, totals in self._totals.items())
 
-    def has_populations_of(self, other: "Ash") -> bool:
+    def has_population_of(self, pattern: Pattern) -> bool:
+        """Whether they have as many cells as each other in the pattern's generation."""
+        return pattern.population == self.population(pattern.generation)
+
+    def keeps_step_with(self, other: "Ash") -> bool:
         """Two sums of periodic series are equal if they agree for as long as all their periods together."""
         terms = sum(self._totals.keys() | other._totals.keys())
         return all(self.population(t) == other.population(t) for t in range(terms))
@@ -87,6 +92,8 @@ class Surveyor:
 
     def survey(self, pattern: Pattern, horizon: int) -> Ash | None:
         """The pattern as ash, or None if some cluster does not come back within the horizon."""
+        if pattern.rule.grid and pattern:
+            return self._survey_torus(pattern, horizon)
         swept = sweep(pattern, horizon, self._allowance)
         with engine.reserved(BYTES_PER_LISTED_CELL * swept.population):
             clusters = self._clusters(pattern, swept, horizon, REACH)
@@ -95,6 +102,13 @@ class Surveyor:
         if clusters is None:
             return None
         return Ash(clusters, pattern.generation, min(self._encounters(clusters, horizon), default=inf))
+
+    def _survey_torus(self, pattern: Pattern, horizon: int) -> Ash | None:
+        """Nothing escapes, so it is all one cluster. Giant steps look far beyond the horizon at its cost."""
+        longest = max(horizon, min(horizon * horizon, self._allowance.limit))
+        if (what := recurrence(pattern, longest, self._allowance)) is None:
+            return None
+        return Ash([Cluster(Cycle(what, self._allowance), 0, 0)], pattern.generation, inf)
 
     def _clusters(self, pattern: Pattern, swept: engine.Tree, horizon: int, gap: int) -> list[Cluster] | None:
         """The parts whose envelopes are more than a gap apart, if all of them are periodic."""
@@ -112,11 +126,12 @@ class Surveyor:
     def _cycle(self, shape: Pattern, horizon: int) -> Cycle | None:
         key = shape.tree.normalised().square, shape.background
         if key not in self._cycles and (what := recurrence(at_origin(shape), horizon, self._allowance)):
-            self._cycles[key] = Cycle(what)
+            self._cycles[key] = Cycle(what, self._allowance)
         cycle = self._cycles.get(key)
         return cycle if cycle and cycle.what.period <= horizon else None
 
     def _encounters(self, clusters: list[Cluster], horizon: int) -> Iterator[float]:
+        """When each ship comes near another, and when near anything that stays in place."""
         ships = [cluster.course for cluster in clusters if cluster.cycle.moves]
         for one, other in combinations(ships, 2):
             self._allowance.check()

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from itertools import count, product
 from math import inf
 
-from hashlife.analysis.classification import Classification, periodic
+from hashlife.analysis.classification import Classification
+from hashlife.analysis.classifying import periodic
 from hashlife.analysis.courses import Course
 from hashlife.analysis.neighbours import require_plain, table_for, watchers
 from hashlife.analysis.shapes import canonical
 from hashlife.errors import RuleError
-from hashlife.pattern import Cell, Pattern
+from hashlife.pattern import Cell, Pattern, as_pattern
 from hashlife.rules import Table
 from hashlife.rules.neighbourhoods import C
 from hashlife.rules.table import WEIGHT
@@ -27,8 +28,8 @@ def collisions(first: Pattern, second: Pattern) -> Iterator[Pattern]:
     >>> sum(1 for _ in hl.collisions(glider, glider))
     71
     """
-    require_plain(first.rule, "a collision")
-    if first.rule != second.rule:
+    require_plain(as_pattern(first).rule, "a collision")
+    if first.rule != as_pattern(second).rule:
         raise RuleError(f"cannot collide patterns in {first.rule} and {second.rule}; see with_rule")
     target = _Flight(periodic(first, "a collision"))
     images = {second.transform(symmetry): None for symmetry in second.rule.symmetries}
@@ -77,22 +78,27 @@ def _view(pattern: Pattern) -> dict[Cell, int]:
 
 def _crashes(one: _Flight, other: _Flight) -> Iterator[Pattern]:
     """The placings in which two patterns are about to interact for the first time."""
-    if not one.course_before(0).keeps_pace_with(other.course_before(0)):
-        touching = {
-            (i, j): _touching(table_for(ours), one.views[i], other.views[j])
-            for (i, ours), (j, theirs) in product(enumerate(one.phases), enumerate(other.phases))
-            if ours.background == theirs.background
-        }
-        for (i, j), offsets in touching.items():
-            ours, theirs = one.course_before(i), other.course_before(j)
-            for dx, dy in sorted(offsets):
-                for back in count(1):
-                    if ours.encounter(theirs.moved(dx, dy), since=back) == inf:
-                        yield one.phases[i] | other.phases[j].shift(dx, dy)
-                        break
-                    (k, x, y), (m, other_x, other_y) = one.at(i - back), other.at(j - back)
-                    if (dx + other_x - x, dy + other_y - y) in touching[k, m]:
-                        break
+    if one.course_before(0).keeps_pace_with(other.course_before(0)):
+        return
+    touching = {
+        (i, j): _touching(table_for(ours), one.views[i], other.views[j])
+        for (i, ours), (j, theirs) in product(enumerate(one.phases), enumerate(other.phases))
+        if ours.background == theirs.background
+    }
+
+    def touched(our_time: int, their_time: int, dx: int, dy: int) -> bool:
+        (i, x, y), (j, other_x, other_y) = one.at(our_time), other.at(their_time)
+        return (dx + other_x - x, dy + other_y - y) in touching[i, j]
+
+    for (i, j), offsets in touching.items():
+        ours, theirs = one.course_before(i), other.course_before(j)
+        for dx, dy in sorted(offsets):
+            for back in count(1):  # rewind until they have parted for good, or have touched before
+                if ours.encounter(theirs.moved(dx, dy), since=back) == inf:
+                    yield one.phases[i] | other.phases[j].shift(dx, dy)
+                    break
+                if touched(i - back, j - back, dx, dy):
+                    break
 
 
 def _touching(table: Table, ours: dict[Cell, int], theirs: dict[Cell, int]) -> set[Cell]:

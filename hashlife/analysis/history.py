@@ -1,12 +1,16 @@
 """Summaries of a pattern over many generations."""
 
 from collections.abc import Iterable
-from operator import index
 
 from hashlife.analysis.allowance import Allowance
-from hashlife.analysis.classification import returning
+from hashlife.analysis.periods import Lookout
 from hashlife.engine import UNION, Tree
-from hashlife.pattern import Pattern
+from hashlife.limits import generation_after
+from hashlife.pattern import Pattern, as_pattern
+from hashlife.stages import listed, stages
+
+MAX_POPULATIONS = 10**7
+CYCLES_WORTH_COPYING = 8  # fewer are as quick to step through
 
 
 def populations(pattern: Pattern, generations: Iterable[int]) -> list[int]:
@@ -16,11 +20,9 @@ def populations(pattern: Pattern, generations: Iterable[int]) -> list[int]:
     >>> hl.populations(hl.parse("b2o$2o$bo!"), [10**9, 0, 1103])
     [116, 5, 116]
     """
-    wanted, counts, age = list(map(index, generations)), {}, 0
-    for generation in sorted(set(wanted)):
-        pattern, age = pattern.advance(generation - age), generation
-        counts[generation] = pattern.population
-    return [counts[generation] for generation in wanted]
+    ages = listed(as_pattern(pattern), generations, MAX_POPULATIONS, "populations")
+    counts = {age: later.population for age, later in stages(pattern, sorted(set(ages)))}
+    return [counts[age] for age in ages]
 
 
 def envelope(pattern: Pattern, generations: int) -> Pattern:
@@ -32,27 +34,24 @@ def envelope(pattern: Pattern, generations: int) -> Pattern:
     >>> hl.envelope(hl.parse("3o!"), 10**12).population
     5
     """
-    if index(generations) < 0:
-        raise ValueError("a pattern cannot be run backward")
-    return pattern.with_tree(sweep(pattern, generations, Allowance()))
+    last = generation_after(as_pattern(pattern).generation, generations)
+    return pattern.with_tree(sweep(pattern, last - pattern.generation, Allowance()))
 
 
 def sweep(pattern: Pattern, generations: int, allowance: Allowance) -> Tree:
     """The cells of the envelope."""
-    swept, landmark = pattern.tree, pattern
-    for age in range(1, generations + 1):
-        pattern = allowance.advance(pattern, 1)
-        if not pattern:
+    swept, lookout = pattern.tree, Lookout()
+    for age, later in enumerate(allowance.film(pattern, generations + 1)):
+        if not later:
             break
-        period, left = pattern.generation - landmark.generation, generations - age
-        if left >= 8 * period and (what := returning(landmark, period, pattern)):
-            cycles, rest = divmod(left, period)
-            trail = _repeated(sweep(pattern, period, allowance), cycles, what.dx, what.dy)
-            end = sweep(pattern, rest, allowance).shift(cycles * what.dx, cycles * what.dy)
+        swept, left = swept.combine(later.tree, UNION), generations - age
+        if left < CYCLES_WORTH_COPYING or not (what := lookout.sees_again(later)):
+            continue
+        cycles, rest = divmod(left, what.period)
+        if cycles >= CYCLES_WORTH_COPYING:
+            trail = _repeated(sweep(later, what.period, allowance), cycles, what.dx, what.dy)
+            end = sweep(later, rest, allowance).shift(cycles * what.dx, cycles * what.dy)
             return swept.combine(trail, UNION).combine(end, UNION)
-        swept = swept.combine(pattern.tree, UNION)
-        if age & age - 1 == 0:  # Brent's way to find a cycle
-            landmark = pattern
     return swept
 
 

@@ -1,5 +1,7 @@
 """What people call the commonest objects of Life."""
 
+from collections.abc import Iterable
+
 _NAMES = {
     "xs4_33": "block",
     "xs4_252": "tub",
@@ -58,3 +60,8 @@ def common_name(apgcode: str) -> str | None:
     'beehive'
     """
     return _NAMES.get(apgcode)
+
+
+def common_names(apgcodes: Iterable[str]) -> dict[str, str]:
+    """The name of each of these that has one."""
+    return {apgcode: _NAMES[apgcode] for apgcode in apgcodes if apgcode in _NAMES}

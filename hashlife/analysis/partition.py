@@ -10,8 +10,14 @@ from hashlife.pattern import Cell
 class Partition:
     """Groups of the numbers from 0, which can be merged."""
 
-    def __init__(self, parents: Iterable[int]) -> None:
+    def __init__(self, parents: Iterable[int] = ()) -> None:
         self.parents = list(parents)
+
+    def add(self, count: int) -> range:
+        """So many further numbers, each in a group of its own."""
+        added = range(len(self.parents), len(self.parents) + count)
+        self.parents += added
+        return added
 
     def leader(self, member: int) -> int:
         """The least number in a member's group."""
@@ -21,6 +27,7 @@ class Partition:
         return member
 
     def merge(self, members: Iterable[int]) -> None:
+        """Make one group of all the groups that these belong to."""
         leaders = list(map(self.leader, members))
         least = min(leaders)
         for leader in leaders:
@@ -30,16 +37,14 @@ class Partition:
 def groups(cells: Iterable[Cell], distance: int, allowance: Allowance) -> list[list[Cell]]:
     """The cells in groups that are further apart than a distance. Everything comes in reading order."""
     runs: list[list[Cell]] = []
-    partition, above = Partition([]), list[tuple[int, range]]()
+    partition, above = Partition(), list[tuple[int, range]]()
     rows = defaultdict(list)
     for cell in allowance.pace(cells):
         rows[cell[1]].append(cell)
     for y in sorted(rows):
         allowance.check()
-        first = len(runs)
-        runs += _runs(iter(sorted(rows[y])), distance)
-        here = range(first, len(runs))
-        partition.parents += here
+        runs += (row := _runs(sorted(rows[y]), distance))
+        here = partition.add(len(row))
         above = [(height, numbers) for height, numbers in above if y - height <= distance]
         for _, numbers in above:
             for pair in _near_pairs(runs, numbers, here, distance):
@@ -51,9 +56,10 @@ def groups(cells: Iterable[Cell], distance: int, allowance: Allowance) -> list[l
     return list(found.values())
 
 
-def _runs(row: Iterator[Cell], distance: int) -> list[list[Cell]]:
-    runs = [[next(row)]]
-    for cell in row:
+def _runs(row: list[Cell], distance: int) -> list[list[Cell]]:
+    """A row's cells, cut at each gap that is wider than the distance."""
+    runs = [row[:1]]
+    for cell in row[1:]:
         if cell[0] - runs[-1][-1][0] <= distance:
             runs[-1].append(cell)
         else:

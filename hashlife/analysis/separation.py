@@ -8,18 +8,22 @@ such that each, left alone, would cause no birth. So a bi-block is two blocks, b
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import count
+from itertools import pairwise
 from typing import NamedTuple
 
 from hashlife.analysis.allowance import Allowance
-from hashlife.analysis.classification import Classification, recurrence
+from hashlife.analysis.classification import Classification
 from hashlife.analysis.neighbours import table_for, watchers
 from hashlife.analysis.partition import Partition
+from hashlife.analysis.periods import recurrence
 from hashlife.analysis.shapes import Shapes, at_origin
+from hashlife.analysis.torus import cut_open, folded
 from hashlife.pattern import Cell, Pattern
 from hashlife.rules import Table
+from hashlife.rules.grid import Grid
 
 MAX_OPEN_CHOICES = 6  # with more, every island at each is merged, so the split is sound but may be coarse
+WRAPAROUND = "zz_WRAPAROUND"  # in place of an apgcode, for what goes right round a torus
 
 Neighbours = list[tuple[int, int]]  # the number of each live cell, and the bit that it sets
 Gap = tuple[Table, Neighbours]  # a cell that stays dead between islands
@@ -31,6 +35,11 @@ class Part(NamedTuple):
     pattern: Pattern
     what: Classification
 
+    @property
+    def code(self) -> str:
+        """What a census counts it as."""
+        return WRAPAROUND if self.pattern.rule.grid else str(self.what.apgcode)
+
 
 def objects_in(whole: Classification) -> list[Part]:
     """The objects. Where splits tie, the choice does not depend on the phase or the orientation."""
@@ -38,11 +47,19 @@ def objects_in(whole: Classification) -> list[Part]:
     splits = [_cells_by_group(cells, partition) for partition in _sound_partitions(islands, gaps)]
     most, shapes = max(map(len, splits)), Shapes(whole.pattern)
     finest = [
-        [Part(part, _identify(at_origin(part), whole.period)) for part in map(shapes.of, split)]
+        [part for group in split for part in _parts(shapes.of(group), whole.period)]
         for split in splits
         if len(split) == most
     ]
-    return min(finest, key=lambda parts: sorted(str(part.what.apgcode) for part in parts))
+    return min(finest, key=lambda parts: sorted(part.code for part in parts))
+
+
+def _parts(group: Pattern, period: int) -> list[Part]:
+    """One object, except on a torus, where ships that follow each other round have a single island."""
+    if not (torus := group.rule.grid):
+        return [Part(group, _identify(at_origin(group), period))]
+    what = _identify(group, period)
+    return objects_in(flat) if (flat := cut_open(what, torus)) else [Part(group, what)]
 
 
 @lru_cache(1 << 14)
@@ -54,23 +71,35 @@ def _identify(shape: Pattern, period: int) -> Classification:
 
 def _islands(what: Classification) -> tuple[list[Cell], Partition, list[Gap]]:
     """The cells of the first phase, the islands among the numbered cells of all phases, and their gaps."""
-    phases, numbers = list(what.phases()), count()
-    frames = [dict(zip(phase.cells(), numbers, strict=False)) for phase in phases]
-    islands, gaps = Partition(range(next(numbers))), []
-    frames.append({(x + what.dx, y + what.dy): number for (x, y), number in frames[0].items()})
-    for phase, now, then in zip(phases, frames, frames[1:], strict=False):
-        table, seen = table_for(phase), defaultdict(list)
-        offsets = watchers(table)
-        for (x, y), number in now.items():
-            for dx, dy, bit in offsets:
-                seen[x + dx, y + dy].append((number, bit))
-        for cell, neighbours in seen.items():
+    islands, gaps = Partition(), []
+
+    def numbered(phase: Pattern) -> dict[Cell, int]:
+        return dict(zip(phase.cells(), islands.add(phase.population), strict=True))
+
+    first = now = numbered(what.pattern)
+    first_again = {(x + what.dx, y + what.dy): number for (x, y), number in first.items()}
+    for age, (phase, following) in enumerate(pairwise(Allowance().film(what.pattern, what.period + 1)), 1):
+        table, then = table_for(phase), numbered(following) if age < what.period else first_again
+        for cell, neighbours in _neighbours(now, table, phase.rule.grid).items():
             if cell in now or cell in then:
                 own = [frame[cell] for frame in (now, then) if cell in frame]
                 islands.merge(own + [number for number, _ in neighbours])
             elif len(neighbours) > 1:
                 gaps.append((table, neighbours))
-    return list(frames[0]), islands, gaps
+        if not any(map(islands.leader, first.values())):  # all are with cell 0, so the rest cannot matter
+            return list(first), islands, []
+        now = then
+    return list(first), islands, gaps
+
+
+def _neighbours(numbers: dict[Cell, int], table: Table, torus: Grid | None) -> dict[Cell, Neighbours]:
+    """For each cell that the numbered ones can affect, those that do."""
+    seen, offsets = defaultdict(list), watchers(table)
+    for (x, y), number in numbers.items():
+        for dx, dy, bit in offsets:
+            cell = x + dx, y + dy
+            seen[folded(cell, torus) if torus else cell].append((number, bit))
+    return seen
 
 
 def _sound_partitions(partition: Partition, gaps: list[Gap]) -> Iterator[Partition]:

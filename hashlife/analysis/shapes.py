@@ -6,12 +6,12 @@ from operator import index
 
 from hashlife import engine
 from hashlife.analysis.allowance import Allowance
-from hashlife.analysis.classification import periodic
+from hashlife.analysis.classifying import periodic
 from hashlife.analysis.partition import groups
 from hashlife.engine import UNION, UNMATCHED, Tree
 from hashlife.errors import LimitError
 from hashlife.geometry import Box
-from hashlife.pattern import Cell, Pattern
+from hashlife.pattern import Cell, Pattern, as_pattern
 
 MAX_LISTED_CELLS = 20_000_000
 BYTES_PER_LISTED_CELL = 250
@@ -29,7 +29,7 @@ def components(pattern: Pattern, distance: int = 1) -> list[Pattern]:
     """
     if index(distance) < 1:
         raise ValueError(f"the distance must be at least 1, not {distance}")
-    if pattern.population > MAX_LISTED_CELLS:
+    if as_pattern(pattern).population > MAX_LISTED_CELLS:
         raise LimitError(f"components are limited to patterns of {MAX_LISTED_CELLS:,} cells")
     with engine.reserved(BYTES_PER_LISTED_CELL * pattern.population):
         states, shapes = dict(pattern.states()), Shapes(pattern)
@@ -71,7 +71,7 @@ def canonical(pattern: Pattern, *, phases: bool = False) -> Pattern:
     >>> hl.canonical(hl.parse("o$o$o!").shift(5, 5)) == hl.canonical(hl.parse("3o!"))
     True
     """
-    candidates: Iterable[Pattern] = [pattern]
+    candidates: Iterable[Pattern] = [as_pattern(pattern)]
     if phases:
         what = periodic(pattern, "phases=True")
         candidates = (phase for phase in what.phases() if phase.background == pattern.background)

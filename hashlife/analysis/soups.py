@@ -9,7 +9,8 @@ import attrs
 
 from hashlife import engine
 from hashlife.errors import LimitError
-from hashlife.geometry import Symmetry
+from hashlife.geometry import Box, Symmetry
+from hashlife.grids import box_of
 from hashlife.pattern import Pattern
 from hashlife.rules import LIFE, Rule, as_rule
 
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 Seed = int | str
 
 MAX_CELLS = 1 << 30
+BYTES_PER_CELL, BYTES_PER_SYMMETRIC_CELL = 3, 12  # while a soup is being made
 DIGITS_TO_STATES = bytes.maketrans(b"01", b"\0\1")
 SYMMETRIES = {  # what each group holds besides the identity
     "C1": (),
@@ -45,7 +47,8 @@ def soup(
     """A random rectangle, by default a square, with its corner at (0, 0). It is drawn from SHAKE128.
 
     Each cell is alive with probability ``density``. ``symmetry`` is C1 (none), C2, C4, D2_+, D2_x, D4_+,
-    D4_x or D8, about the rectangle's centre. The seeds ``7`` and ``"7"`` are the same.
+    D4_x or D8, about the rectangle's centre. The seeds ``7`` and ``"7"`` are the same. On a bounded grid
+    it is moved left and up as far as it needs to fit, so ``soup(64, rule="B3/S23:T64,64")`` fills the torus.
 
     >>> soup(16, 16, seed=1).population
     129
@@ -71,7 +74,7 @@ class Recipe:
     def __attrs_post_init__(self) -> None:
         if self.width < 1 or self.height < 1:
             raise ValueError(f"a soup must be at least 1 by 1, not {self.width} by {self.height}")
-        if self.width * self.height > MAX_CELLS:
+        if self.area > MAX_CELLS:
             raise LimitError(f"a soup may have at most {MAX_CELLS:,} cells")
         if not 0 <= self.density <= 1:
             raise ValueError(f"the density must be from 0 to 1, not {self.density}")
@@ -80,16 +83,26 @@ class Recipe:
         if self.width != self.height and any(image.swaps_axes for image in SYMMETRIES[self.symmetry]):
             raise ValueError(f"a soup with {self.symmetry} symmetry must be square")
 
+    @property
+    def area(self) -> int:
+        return self.width * self.height
+
     def soup(self, seed: Seed) -> Pattern:
-        count = self.width * self.height
-        with engine.reserved(count * (12 if SYMMETRIES[self.symmetry] else 3)):
+        """The soup of one seed."""
+        count = self.area
+        with engine.reserved(
+            count * (BYTES_PER_SYMMETRIC_CELL if SYMMETRIES[self.symmetry] else BYTES_PER_CELL)
+        ):
             digits = f"{int.from_bytes(self.bits(as_seed(seed))) >> (-count & 7):0{count}b}"
             tree = engine.from_grid(digits.encode().translate(DIGITS_TO_STATES), self.width, self.rule.states)
+        if grid := self.rule.grid:
+            room = box_of(grid, Box(0, 0, self.width, self.height))
+            tree = tree.shift(min(0, room.right - self.width), min(0, room.bottom - self.height))
         return Pattern(tree, self.rule)
 
     def bits(self, seed: Seed) -> bytes:
         """The cells in reading order, eight to a byte from its high bit."""
-        count = self.width * self.height
+        count = self.area
         drawn = _draw(seed, count + 7 >> 3, self.density)
         if not SYMMETRIES[self.symmetry]:
             return drawn

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from hashlib import sha256
 
 from hashlife.errors import FormatError, HashlifeError, RuleError
-from hashlife.files import StrPath
+from hashlife.files import StrPath, is_unused
 from hashlife.formats import load, macrocell_writer, save
 from hashlife.pattern import Pattern
 from hashlife.rules import Rule, Table
@@ -29,9 +29,7 @@ class Checkpoint:
 
     def resume(self) -> Pattern:
         """The pattern as last saved. A new run claims the file at once, and so learns if it cannot."""
-        if os.path.exists(self.path) and not os.path.isfile(self.path):
-            raise self._refusal("is not an ordinary file")
-        if not os.path.exists(self.path) or not os.path.getsize(self.path):
+        if is_unused(self.path):
             self.save(self.start)
             return self.start
         try:

@@ -5,6 +5,7 @@ Each subcommand imports the library inside its function, so that ``--help`` is i
 
 import atexit
 import gc
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -22,16 +23,7 @@ from hashlife.cli.search import search
 from hashlife.cli.show import show
 from hashlife.errors import HashlifeError
 
-COMMANDS: list[click.Command] = [
-    run,
-    info,
-    convert,
-    show,
-    census,
-    find,
-    search,
-    elementary,
-]
+COMMANDS: list[click.Command] = [run, info, convert, show, census, find, search, elementary]
 
 # What a shell reports for a program that SIGINT or SIGPIPE has ended.
 INTERRUPTED = 130
@@ -50,6 +42,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Run the command on ``arguments`` (by default the process's own) and return its exit status."""
     if arguments is None:
         _spare_the_collector()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a name or a comment may not fit the terminal's encoding
     words = list(sys.argv[1:] if arguments is None else arguments)
     try:
         with group.make_context("hashlife", words) as context:

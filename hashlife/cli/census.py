@@ -1,15 +1,12 @@
 """``hashlife census``: run a pattern until it settles, and count what is left."""
 
-from collections.abc import Mapping, Sequence
-
 import click
 
 from hashlife.cli import options
 from hashlife.cli.counts import COUNT
+from hashlife.cli.printing import report_census
+from hashlife.cli.saving import pattern_writer
 from hashlife.errors import LimitError
-
-SHOWN_SEEDS = 3
-WIDEST_COLUMN = 28  # a longer apgcode pushes its own row out
 
 
 @click.command()
@@ -28,7 +25,7 @@ def census(source: options.PatternSource, limit: int | None, output: str | None,
     if output == options.STANDARD_STREAM:
         raise click.UsageError("the census and -o - would both write to standard output")
     pattern = source.load()
-    write = None if output is None else options.pattern_writer(output, None, pattern)
+    write = None if output is None else pattern_writer(output, None, pattern)
     if (fate := settle(pattern, limit)) is None:
         usual = f"the default limit, of at most {DEFAULT_SECONDS:g} seconds; --limit goes further"
         within = usual if limit is None else f"{limit:,} generations"
@@ -41,28 +38,3 @@ def census(source: options.PatternSource, limit: int | None, output: str | None,
     report_census({"lifespan": fate.lifespan, "rule": str(pattern.rule)} | counts, fate.census, None, as_json)
     if write:
         write(fate.final)
-
-
-def report_census(
-    summary: Mapping[str, object],
-    counts: Mapping[str, int],
-    examples: Mapping[str, Sequence[object]] | None,
-    as_json: bool,
-) -> None:
-    """Print a summary and a table of objects, or one JSON object with both."""
-    from hashlife.analysis.names import common_name
-
-    names = {code: name for code in counts if (name := common_name(code))}
-    if as_json:
-        seeds = {} if examples is None else {"examples": examples}
-        options.print_json({**summary, "census": counts, "names": names, **seeds})
-        return
-    options.report(summary, as_json)
-    rows = [["count", "apgcode", "name", "seeds" if examples else ""]]
-    for code, count in counts.items():
-        first = ", ".join(map(ascii, examples[code][:SHOWN_SEEDS])) if examples else ""
-        rows.append([str(count), code, names.get(code, ""), first])
-    widths = [min(max(map(len, column)), WIDEST_COLUMN) for column in zip(*rows, strict=True)]
-    click.echo(nl=bool(counts))
-    for number, code, name, first in rows if counts else ():
-        click.echo(f"{number:>{widths[0]}}  {code:{widths[1]}}  {name:{widths[2]}}  {first}".rstrip())

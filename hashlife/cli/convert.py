@@ -3,6 +3,7 @@
 import click
 
 from hashlife.cli import options
+from hashlife.cli.saving import pattern_writer
 
 
 @click.command()
@@ -19,4 +20,4 @@ def convert(source: options.PatternSource, file: str | None, output: str | None,
     if file and output:
         raise click.UsageError("give FILE or -o, not both")
     pattern = source.load()
-    options.pattern_writer(file or output or options.STANDARD_STREAM, format, pattern)(pattern)
+    pattern_writer(file or output or options.STANDARD_STREAM, format, pattern)(pattern)

@@ -5,13 +5,12 @@ from decimal import Decimal, InvalidOperation
 
 import click
 
-LIMIT_LOG2 = 5000
-LIMIT = 2**LIMIT_LOG2
+from hashlife.limits import MAX_LOG2, MAX_NUMBER
 
 _DIGITS = r"[0-9]+(?:_[0-9]+)*"
 _DECIMAL = re.compile(rf"{_DIGITS}(?:\.{_DIGITS})?(?:[eE][+-]?{_DIGITS})?")
 _POWER_SIGN = re.compile(r"\^|\*\*")
-_TOO_LARGE = f"is above the limit of 2^{LIMIT_LOG2}"
+_TOO_LARGE = f"is above the limit of 2^{MAX_LOG2}"
 
 
 def _number(text: str) -> int:
@@ -24,7 +23,7 @@ def _number(text: str) -> int:
         raise ValueError("has too long an exponent") from None
     if text.startswith("-"):
         raise ValueError("has a minus sign; a count is a whole number, 0 or more")
-    if number > LIMIT:
+    if number > MAX_NUMBER:
         raise ValueError(_TOO_LARGE)
     if number != number.to_integral_value():
         raise ValueError("is not a whole number")
@@ -33,7 +32,7 @@ def _number(text: str) -> int:
 
 def _power(base: int, exponent: int) -> int:
     """``base ** exponent``, refused before it is computed if it is far above the limit."""
-    if (base.bit_length() - 1) * exponent > LIMIT_LOG2 or (power := int(base**exponent)) > LIMIT:
+    if (base.bit_length() - 1) * exponent > MAX_LOG2 or (power := int(base**exponent)) > MAX_NUMBER:
         raise ValueError(_TOO_LARGE)
     return power
 

@@ -5,10 +5,11 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 import click
-from click.core import ParameterSource
 
 from hashlife.cli import options
 from hashlife.cli.counts import COUNT
+from hashlife.cli.printing import report
+from hashlife.cli.progress import progress_bar
 
 if TYPE_CHECKING:
     from hashlife import Match, Pattern
@@ -59,32 +60,25 @@ def find(
     if listed > MOST_LISTED:
         raise click.UsageError(f"--list is at most {MOST_LISTED:,}")
     if needle is None and after is None:
-        _refuse(["phases", "first_phases"], "needs NEEDLE or --after")
+        options.refuse("phases", "first_phases", because="needs NEEDLE or --after")
         if every == 0 or (every and limit is None):
             raise click.UsageError("--every must be at least 1, and needs --limit")
         how = {"orientations": orientations is not False, "isolated": isolated}
-        options.report(_replication(source.load(), limit, every or 1, listed, how), as_json)
+        report(_replication(source.load(), limit, every or 1, listed, how), as_json)
         return
-    _refuse(["limit", "every"], "is for seeking replication, without NEEDLE or --after")
+    options.refuse("limit", "every", because="is for seeking replication, without NEEDLE or --after")
     if phases:
-        _refuse(["first_phases"], "cannot be given with --phases")
+        options.refuse("first_phases", because="cannot be given with --phases")
     pattern = source.load()
-    sought = (
-        pattern
-        if needle in (None, source.text)
-        else source._replace(text=str(needle), rule=pattern.rule.unbounded).load()
-    )
-    with options.progress_bar() as progress:
+    if needle is None or needle == source.text:  # standard input can be read only once
+        sought = pattern
+    else:
+        sought = source._replace(text=needle, rule=pattern.rule.unbounded).load()
+    with progress_bar() as progress:
         haystack = pattern.advance(after or 0, progress=progress)
     tried = phases if first_phases is None else range(first_phases)
     search = {"orientations": bool(orientations), "phases": tried, "isolated": isolated}
-    options.report(_copies(haystack, sought, listed, search), as_json)
-
-
-def _refuse(names: list[str], reason: str) -> None:
-    for name in names:
-        if click.get_current_context().get_parameter_source(name) is ParameterSource.COMMANDLINE:
-            raise click.UsageError(f"--{name.replace('_', '-')} {reason}")
+    report(_copies(haystack, sought, listed, search), as_json)
 
 
 def _copies(haystack: "Pattern", needle: "Pattern", listed: int, how: dict[str, Any]) -> dict[str, Any]:
@@ -99,21 +93,14 @@ def _replication(
 ) -> dict[str, Any]:
     from hashlife.analysis.copies import replication
 
-    with options.progress_bar() as progress:
-
-        def up_to(last: int) -> Iterable[int]:
-            for generation in range(0, last + 1, every):
-                if progress:
-                    progress(generation, last)
-                yield generation
-
-        found = replication(pattern, generations=None if limit is None else up_to(limit), **how)
+    generations = None if limit is None else range(0, limit + 1, every)
+    with progress_bar() as progress:
+        found = replication(pattern, generations=generations, progress=progress, **how)
     copies = found.copies if found else ()
     return {"generation": found and found.generation} | _listing(copies[:listed], len(copies))
 
 
 def _listing(first: "Iterable[Match]", total: int) -> dict[str, Any]:
     shown = [{"dx": m.dx, "dy": m.dy, "symmetry": m.symmetry.name, "phase": m.phase} for m in first]
-    return {"count": total, "matches": shown} | (
-        {"unlisted": total - len(shown)} if total > len(shown) else {}
-    )
+    unlisted = {"unlisted": total - len(shown)} if total > len(shown) else {}
+    return {"count": total, "matches": shown} | unlisted

@@ -6,10 +6,11 @@ import click
 
 from hashlife.cli import options
 from hashlife.cli.counts import COUNT
+from hashlife.cli.printing import facts, report
 from hashlife.errors import LimitError
 
 if TYPE_CHECKING:
-    from hashlife.analysis.classification import Classification
+    from hashlife import Classification, Pattern
 
 BRIEF_LIMIT, BRIEF_SECONDS = 1 << 16, 0.5
 MAX_BRIEF_POPULATION = 200_000  # above it, even one generation may take longer than that
@@ -25,24 +26,26 @@ def info(source: options.PatternSource, limit: int | None, as_json: bool) -> Non
 
     PATTERN is a file, a bundled name, an apgcode, or - for standard input.
     """
-    from hashlife.analysis.classification import classify
-
     pattern = source.load()
-    results = ({"name": pattern.name} if pattern.name or as_json else {}) | options.facts(pattern)
+    results = ({"name": pattern.name} if pattern.name or as_json else {}) | facts(pattern)
     if pattern.rule.states > 2:
         results["states"] = pattern.state_counts() or None
-    if limit is not None:
-        what = classify(pattern, limit)
-    elif pattern.population <= MAX_BRIEF_POPULATION:
-        what = classify(pattern, BRIEF_LIMIT, timeout=BRIEF_SECONDS)
-    else:
-        what = None
-    if what:
+    if what := _classified(pattern, limit):
         results |= {key: value for key, value in _details(what).items() if as_json or value is not None}
     else:
         how = "in a brief, timed look" if limit is None else f"within {limit:,} generations"
         results["kind"] = None if as_json else f"none found {how}; --limit sets how far to look"
-    options.report(results | {"comments": list(pattern.comments)}, as_json)
+    report(results | {"comments": list(pattern.comments)}, as_json)
+
+
+def _classified(pattern: "Pattern", limit: int | None) -> "Classification | None":
+    from hashlife.analysis.classifying import classify
+
+    if limit is not None:
+        return classify(pattern, limit)
+    if pattern.population > MAX_BRIEF_POPULATION:
+        return None
+    return classify(pattern, BRIEF_LIMIT, timeout=BRIEF_SECONDS)
 
 
 def _details(what: "Classification") -> dict[str, Any]:

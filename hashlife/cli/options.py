@@ -1,27 +1,25 @@
-"""What commands share: the PATTERN argument, budgets, the progress bar, and how results are printed.
+"""The arguments and options that commands share.
 
 ::
 
     @click.command()
-    @pattern_argument
-    @json_option
-    def example(source: PatternSource, as_json: bool) -> None:
+    @options.pattern_argument
+    @options.json_option
+    def example(source: options.PatternSource, as_json: bool) -> None:
         pattern = source.load()
         with progress_bar() as progress:
             report(facts(pattern.advance(100, progress=progress)), as_json)
 """
 
-import errno
 import os
 import re
 import sys
-import time
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import wraps
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
+from click.core import ParameterSource
 
 if TYPE_CHECKING:
     from hashlife.pattern import Pattern
@@ -30,16 +28,6 @@ if TYPE_CHECKING:
 Command = Callable[..., None]
 
 FORMATS = ("rle", "mc", "cells", "life105", "life106")
-PATIENCE_SECONDS = 0.5
-BAR_STEPS = 1000  # the counts themselves may be too large for a float
-# The size is fixed because tqdm draws nothing on a terminal that does not report its own.
-BAR_STYLE: dict[str, Any] = {
-    "bar_format": "{l_bar}{bar}| {elapsed}",
-    "ncols": 60,
-    "nrows": 20,
-    "leave": False,
-    "miniters": 0,
-}
 STANDARD_STREAM = "-"
 
 _APGCODE = re.compile(r"(?:x[spq][0-9]+|yl[0-9]+|zz|ov)_\w+", re.IGNORECASE)
@@ -126,83 +114,8 @@ def pattern_argument(command: Command) -> Command:
     return with_source
 
 
-def check_writable(path: str) -> None:
-    """Refuse a path that cannot be written, before any long work is done for it."""
-    folder = os.path.dirname(os.path.realpath(path))
-    if os.path.isdir(path):
-        raise OSError(errno.EISDIR, os.strerror(errno.EISDIR), path)
-    if not os.path.isdir(folder):
-        raise OSError(errno.ENOENT, "No such folder", os.path.dirname(path))
-    needed = [path] * os.path.exists(path) + [folder] * (os.path.isfile(path) or not os.path.exists(path))
-    if not all(os.access(place, os.W_OK) for place in needed):
-        raise OSError(errno.EACCES, os.strerror(errno.EACCES), path)
-
-
-def pattern_writer(path: str, format: str | None, like: "Pattern") -> Callable[["Pattern"], None]:
-    """A function that saves to a file or to ``-``. The path, and the rule of ``like``, are checked now."""
-    from hashlife import formats
-
-    if path == STANDARD_STREAM:
-        formats.dumps(like - like, format or "rle")
-        return lambda pattern: click.echo(formats.dumps(pattern, format or "rle").encode(), nl=False)
-    formats.dumps(like - like, format or formats.format_for(path))
-    check_writable(path)
-    return lambda pattern: formats.save(pattern, path, format)
-
-
-@contextmanager
-def progress_bar(description: str = "") -> Iterator[Callable[[int, int], None] | None]:
-    """A ``progress(done, total)`` callback that draws a bar once a job proves slow; None off a terminal."""
-    started, bar = time.monotonic(), None
-
-    def show(done: int, total: int) -> None:
-        nonlocal bar
-        steps = BAR_STEPS * done // max(total, 1)
-        if bar is not None:
-            bar.update(steps - bar.n)
-        elif done < total and time.monotonic() - started > PATIENCE_SECONDS:
-            from tqdm import tqdm
-
-            bar = tqdm(desc=description, total=BAR_STEPS, initial=steps, **BAR_STYLE)
-
-    try:
-        yield show if sys.stderr.isatty() else None
-    finally:
-        if bar is not None:
-            bar.close()
-
-
-def facts(pattern: "Pattern") -> dict[str, Any]:
-    """A pattern's generation, population, rule and bounds, ready for ``report``."""
-    box = pattern.bounds
-    return {
-        "generation": pattern.generation,
-        "population": pattern.population,
-        "rule": str(pattern.rule),
-        "bounds": box and {"x": box.x, "y": box.y, "width": box.width, "height": box.height},
-    } | ({"background": pattern.background} if pattern.background else {})
-
-
-def print_json(value: object) -> None:
-    """Print one line of JSON, with every integer in full."""
-    import json
-
-    click.echo(json.dumps(value))
-
-
-def report(results: Mapping[str, Any], as_json: bool) -> None:
-    """Print results as one JSON object, or else one to a line. Each item of a list gets its own line."""
-    if as_json:
-        print_json(results)
-        return
-    width, encoding = max(map(len, results)) + 2, sys.stdout.encoding or "utf-8"
-    for key, value in results.items():
-        for index, item in enumerate(value if isinstance(value, list) else [value]):
-            line = f"{'' if index else key:{width}}{_shown(item)}".rstrip()
-            click.echo(line.encode(encoding, "replace").decode(encoding))
-
-
-def _shown(value: object) -> str:
-    if isinstance(value, Mapping):
-        return ", ".join(f"{key}={item}" for key, item in value.items())
-    return "none" if value is None else "".join(char if char.isprintable() else " " for char in str(value))
+def refuse(*names: str, because: str) -> None:
+    """Refuse any of these parameters that the user has given, rather than ignore it."""
+    for name in names:
+        if click.get_current_context().get_parameter_source(name) is ParameterSource.COMMANDLINE:
+            raise click.UsageError(f"--{name.replace('_', '-')} {because}")

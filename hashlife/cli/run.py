@@ -9,6 +9,9 @@ import click
 
 from hashlife.cli import options
 from hashlife.cli.counts import COUNT
+from hashlife.cli.printing import facts, report
+from hashlife.cli.progress import progress_bar
+from hashlife.cli.saving import pattern_writer
 
 TERMINATED = 128 + signal.SIGTERM  # as a shell reports it
 
@@ -49,8 +52,8 @@ def run(
         raise click.UsageError("--json and -o - would both write to standard output")
     _check_checkpoint(checkpoint, interval, output)
     pattern = source.load()
-    write = None if output is None else options.pattern_writer(output, format, pattern)
-    with options.progress_bar() as progress:
+    write = None if output is None else pattern_writer(output, format, pattern)
+    with progress_bar() as progress:
         if checkpoint is None:
             pattern = pattern.advance(generations, progress=progress)
         else:
@@ -65,7 +68,7 @@ def run(
             write(pattern)
     finally:  # a failure to save should not lose the figures too
         if output != options.STANDARD_STREAM:
-            options.report(options.facts(pattern), as_json)
+            report(facts(pattern), as_json)
 
 
 def _check_checkpoint(checkpoint: str | None, interval: float | None, output: str | None) -> None:

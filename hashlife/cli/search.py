@@ -1,13 +1,15 @@
 """``hashlife search``: take the census of many random soups."""
 
+from collections.abc import Sequence
 from contextlib import ExitStack
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from hashlife.cli import options
-from hashlife.cli.census import report_census
 from hashlife.cli.counts import COUNT
+from hashlife.cli.printing import report_census
+from hashlife.cli.progress import progress_bar
 from hashlife.errors import HashlifeError
 
 if TYPE_CHECKING:
@@ -44,11 +46,11 @@ def search(soups: int, start: int, rule: str, scheduler: str | None, as_json: bo
 
     the_rule, seeds = options.open_rule(rule), range(start, start + soups)
     with ExitStack() as on_exit:
-        progress = on_exit.enter_context(options.progress_bar("soups"))
+        progress = on_exit.enter_context(progress_bar("soups"))
         try:
             executor = None if scheduler is None else _dask_executor(scheduler, on_exit)
             found = search_soups(seeds, the_rule, executor=executor, progress=progress, **settings)
-        except HashlifeError:
+        except HashlifeError:  # some are ValueErrors too, but are no mistake in the arguments
             raise
         except ValueError as error:
             raise click.UsageError(str(error)) from None
@@ -57,13 +59,14 @@ def search(soups: int, start: int, rule: str, scheduler: str | None, as_json: bo
                 raise
             cause = " ".join(str(error).split()) or type(error).__name__
             raise HashlifeError(f"the cluster failed; is hashlife on every machine? {cause}") from None
-    unsettled: object = found.unsettled
-    if not as_json:
-        rest = len(found.unsettled) - SHOWN_UNSETTLED
-        listed = ", ".join(map(str, found.unsettled[:SHOWN_UNSETTLED])) or None
-        unsettled = f"{listed} and {rest:,} more; --json lists them all" if rest > 0 else listed
+    unsettled = found.unsettled if as_json else _abridged(found.unsettled)
     summary = {"soups": found.soups, "rule": str(the_rule), "objects": found.census.total()}
     report_census(summary | {"unsettled": unsettled}, found.census, found.examples, as_json)
+
+
+def _abridged(seeds: Sequence[object]) -> str | None:
+    first, rest = ", ".join(map(str, seeds[:SHOWN_UNSETTLED])), len(seeds) - SHOWN_UNSETTLED
+    return f"{first} and {rest:,} more; --json lists them all" if rest > 0 else first or None
 
 
 def _dask_executor(address: str, on_exit: ExitStack) -> "Executor":

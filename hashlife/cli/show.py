@@ -2,13 +2,16 @@
 
 import itertools
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from hashlife.cli import options
 from hashlife.cli.counts import COUNT
-from hashlife.cli.options import PatternSource, check_writable, pattern_argument, progress_bar
+from hashlife.cli.progress import progress_bar
+from hashlife.cli.saving import check_writable
+from hashlife.drawing import LEAST_FPS, MOST_FPS
 
 if TYPE_CHECKING:
     from hashlife.pattern import Pattern
@@ -24,7 +27,7 @@ USES = {
 
 
 @click.command()
-@pattern_argument
+@options.pattern_argument
 @click.argument("generations", type=COUNT, required=False)
 @click.option("-o", "--output", metavar="FILE", help="Write a .png picture or a .gif animation.")
 @click.option("--play", is_flag=True, help="Animate in the terminal.")
@@ -35,10 +38,10 @@ USES = {
 @click.option(
     "--step", type=COUNT, help=f"Generations a frame. [default: enough for {MOST_USUAL_STEPS} steps]"
 )
-@click.option("--fps", type=float, default=20, metavar="N", help="Frames a second, up to 50. [default: 20]")
+@click.option("--fps", type=float, default=20, show_default=True, metavar="N", help="Frames a second.")
 @click.option("--follow", is_flag=True, help="Keep the view centred on the pattern.")
 def show(
-    source: PatternSource,
+    source: options.PatternSource,
     generations: int | None,
     output: str | None,
     play: bool,
@@ -57,20 +60,20 @@ def show(
     """
     import hashlife as hl
     from hashlife.drawing import terminal, views
+    from hashlife.stages import stages
 
     medium = _medium(output, play)
     _check_options(medium)
     box, pattern = area and hl.Box(*area), source.load()
     sizing: dict[str, Any] = {"size": size} if size else {}
     if medium == PLAY:
-        counts = _counts(pattern, start, generations, step)
-        terminal.play(_advanced(pattern, counts), box, follow, style, fps)
+        frames = (later for _, later in stages(pattern, _counts(pattern, start, generations, step)))
+        terminal.play(frames, box, follow, style, fps)
         return
     with progress_bar() as progress:
         if output and medium == GIF:
-            counts = _counts(
-                pattern, start, start + USUAL_GENERATIONS if generations is None else generations, step
-            )
+            last = start + USUAL_GENERATIONS if generations is None else generations
+            counts = _counts(pattern, start, last, step)
             hl.animate(pattern, counts, output, box=box, follow=follow, fps=fps, progress=progress, **sizing)
             return
         pattern = pattern.advance(generations or 0, progress=progress)
@@ -96,22 +99,18 @@ def _medium(output: str | None, play: bool) -> str:
 
 
 def _check_options(medium: str) -> None:
-    context = click.get_current_context()
-    given = context.params
     for name, media in USES.items():
-        if (
-            medium not in media
-            and context.get_parameter_source(name) is click.core.ParameterSource.COMMANDLINE
-        ):
-            raise click.UsageError(f"--{name} is only for {' or '.join(media)}")
+        if medium not in media:
+            options.refuse(name, because=f"is only for {' or '.join(media)}")
+    given = click.get_current_context().params
     if given["area"] and given["follow"]:
         raise click.UsageError("give --box or --follow, not both")
     if given["area"] and min(given["area"][2:]) < 1:
         raise click.UsageError("--box needs a WIDTH and a HEIGHT of at least 1")
     if given["step"] == 0:
         raise click.UsageError("--step must be at least 1")
-    if not 0.01 <= given["fps"] <= 50:
-        raise click.UsageError("--fps must be from 0.01 to 50")
+    if not LEAST_FPS <= given["fps"] <= MOST_FPS:
+        raise click.UsageError(f"--fps must be from {LEAST_FPS} to {MOST_FPS}")
     if given["generations"] is not None and given["start"] > given["generations"]:
         raise click.UsageError("--start comes after GENERATIONS, where the animation ends")
 
@@ -123,8 +122,3 @@ def _counts(pattern: "Pattern", start: int, last: int | None, step: int | None) 
         return itertools.count(start, step or phases)
     step = step or phases * max(1, -((start - last) // (MOST_USUAL_STEPS * phases)))
     return itertools.chain(range(start, last, step), [last])
-
-
-def _advanced(pattern: "Pattern", counts: Iterable[int]) -> Iterator["Pattern"]:
-    for before, count in itertools.pairwise(itertools.chain([0], counts)):
-        yield (pattern := pattern.advance(count - before))

@@ -2,22 +2,21 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from itertools import islice
-from operator import index
+from typing import IO
 
 from PIL import Image
 
 from hashlife import engine
-from hashlife.drawing import images, views
-from hashlife.drawing.palette import Colors, palette
+from hashlife.drawing import LEAST_FPS, MOST_FPS, images, views
+from hashlife.drawing.palette import Colors, channels, palette
 from hashlife.engine import Progress
-from hashlife.errors import FormatError, LimitError
+from hashlife.errors import FormatError
 from hashlife.files import StrPath, replacing
 from hashlife.geometry import Box
-from hashlife.pattern import Pattern
+from hashlife.pattern import Pattern, as_pattern
+from hashlife.stages import listed, stages
 
 MAX_FRAMES = 10_000
-LEAST_FPS, MOST_FPS = 0.01, 50  # browsers slow down a GIF that asks for more
 
 
 def animate(
@@ -40,9 +39,7 @@ def animate(
     >>> import hashlife as hl
     >>> hl.animate(hl.named("glider"), range(16), "glider.gif", size=120)
     """
-    counts = [index(count) for count in islice(generations, MAX_FRAMES + 1)]
-    if len(counts) > MAX_FRAMES:
-        raise LimitError(f"an animation has at most {MAX_FRAMES:,} frames; take a larger step")
+    counts = listed(as_pattern(pattern), generations, MAX_FRAMES, "frames")
     if not counts:
         raise ValueError("an animation needs at least one generation")
     if not LEAST_FPS <= fps <= MOST_FPS:
@@ -52,7 +49,7 @@ def animate(
     if os.path.splitext(path)[1].lower() != ".gif":
         raise FormatError(f"an animation is saved as GIF, so {os.fspath(path)!r} must end in .gif")
     images.dimensions(views.ORIGIN if box is None else views.checked(box), size)  # refuse before the run
-    is_grey = all(color == (color & 0xFF) * 0x010101 for color in palette(pattern, colors))
+    paints = palette(pattern, colors)
 
     def report(done: int) -> None:
         if progress:
@@ -60,21 +57,28 @@ def animate(
 
     def frames() -> Iterator[Image.Image]:
         for done, (later, view) in enumerate(zip(patterns, boxes, strict=True), len(counts) + 1):
-            image = images.draw(later, view, pixels, colors)
-            yield image.convert("L") if is_grey else image.quantize(method=Image.Quantize.MAXCOVERAGE)
+            yield _in_256_colors(images.draw(later, view, pixels, colors), paints)
             report(done)
 
     with replacing(path) as file:
-        reached, latest = {}, pattern
-        for count in sorted(set(counts)):
-            latest = reached[count] = latest.advance(pattern.generation + count - latest.generation)
+        reached = {}
+        for count, later in stages(pattern, sorted(set(counts))):
+            reached[count] = later
             report(len(reached))
         patterns = [reached[count] for count in counts]
         boxes = list(views.following(patterns)) if follow else [box or views.steady(patterns)] * len(counts)
         pixels = images.dimensions(boxes[-1], size)
         with engine.reserved(len(counts) * pixels[0] * pixels[1]):  # Pillow keeps every frame until the end
-            rest = frames()
-            delay = 10 * round(100 / fps)  # a GIF counts in hundredths of a second
-            next(rest).save(
-                file, "GIF", save_all=True, append_images=rest, duration=delay, loop=0, optimize=False
-            )
+            _write_gif(frames(), file, fps)
+
+
+def _in_256_colors(image: Image.Image, paints: list[int]) -> Image.Image:
+    is_grey = all(len(set(channels(paint))) == 1 for paint in paints)
+    return image.convert("L") if is_grey else image.quantize(method=Image.Quantize.MAXCOVERAGE)
+
+
+def _write_gif(frames: Iterator[Image.Image], file: IO[bytes], fps: float) -> None:
+    milliseconds = 10 * round(100 / fps)  # a GIF counts in hundredths of a second
+    next(frames).save(
+        file, "GIF", save_all=True, append_images=frames, duration=milliseconds, loop=0, optimize=False
+    )

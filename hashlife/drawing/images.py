@@ -13,7 +13,7 @@ from hashlife.drawing.palette import Colors, channels, palette
 from hashlife.drawing.raster import rasterise
 from hashlife.errors import LimitError
 from hashlife.geometry import Box
-from hashlife.pattern import Pattern
+from hashlife.pattern import Pattern, as_pattern
 
 MAX_SIZE = 16384
 BYTES_PER_PIXEL = 16  # its ink, its colour, and Pillow's copy
@@ -33,8 +33,7 @@ def render(
     >>> render(Pattern.from_cells([(0, 0)]), Box(0, 0, 10**30, 5 * 10**29), size=100).size
     (100, 50)
     """
-    if not isinstance(pattern, Pattern):
-        raise TypeError(f"expected a Pattern, not {type(pattern).__name__}")
+    pattern = as_pattern(pattern)
     box = views.steady([pattern]) if box is None else views.checked(box)
     return draw(pattern, box, dimensions(box, size), colors)
 

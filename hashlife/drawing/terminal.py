@@ -28,8 +28,7 @@ def screenful(pattern: Pattern, box: Box, style_name: str | None = None) -> str:
     scale = style.cells_per_dot(box, *room)
     in_color = pattern.rule.states > 2 and _is_terminal() and not os.environ.get("NO_COLOR")
     caption = text.describe(pattern) + f"; a dot is {scale:,} x {scale:,} cells" * (scale > 1)
-    drawing = "\n".join([*text.lines(pattern, box, style, scale, in_color), caption])
-    return drawing.encode(encoding, "replace").decode(encoding)
+    return "\n".join([*text.lines(pattern, box, style, scale, in_color), caption])
 
 
 def play(
@@ -45,11 +44,8 @@ def play(
             if is_live:
                 time.sleep(max(0, due - time.monotonic()))
                 due = time.monotonic() + 1 / fps
-                print(
-                    HOME + CLEAR_LINE + drawing.replace("\n", f"\n{CLEAR_LINE}") + CLEAR_BELOW,
-                    end="",
-                    flush=True,
-                )
+                cleared = CLEAR_LINE + drawing.replace("\n", "\n" + CLEAR_LINE)
+                print(HOME + cleared + CLEAR_BELOW, end="", flush=True)
             else:
                 print(drawing)
     finally:

@@ -13,6 +13,19 @@ from tests.strategies import cell_sets, far_cells, lifelike_rules, shifted
 CORPUS = Path("../shared/corpus/rle")
 
 
+@pytest.fixture
+def jumps(monkeypatch):
+    """The length of each jump made so far."""
+    lengths, advance = [], hl.Pattern.advance
+
+    def noting(pattern, generations, **options):
+        lengths.append(generations)
+        return advance(pattern, generations, **options)
+
+    monkeypatch.setattr(hl.Pattern, "advance", noting)
+    return lengths
+
+
 @pytest.mark.parametrize(
     ("pattern", "expected"),
     [
@@ -83,11 +96,8 @@ def rings(*lengths):
 @pytest.mark.parametrize(
     "lengths", [(32,), (34,), (64,), (66,), (32, 66), (26, 34, 38), (22, 26, 34, 38, 46)]
 )
-def test_long_periods_are_exact_and_take_few_jumps(lengths, monkeypatch):
-    jumps, advance, period = [], hl.Pattern.advance, lcm(*lengths)
-    monkeypatch.setattr(
-        hl.Pattern, "advance", lambda *given, **named: jumps.append(1) or advance(*given, **named)
-    )
+def test_long_periods_are_exact_and_take_few_jumps(lengths, jumps):
+    period = lcm(*lengths)
     assert hl.classify(rings(*lengths), limit=period).period == period
     assert len(jumps) < 40 + 5 * period**0.5
     if period < 10**4:
@@ -116,6 +126,12 @@ def test_linear_growth(pattern, period, rate):
     what = hl.classify(pattern, limit=10**6)
     assert (what.kind, what.period, what.rate, what.apgcode) == (hl.Kind.LINEAR_GROWTH, period, rate, None)
     assert "observed" in str(what)
+
+
+def test_growth_is_followed_to_the_furthest_limit_in_few_jumps(jumps):
+    assert hl.classify(GOSPER_GUN, limit=2**5000).rate == Fraction(1, 6)
+    assert max(jumps) > 2**4990
+    assert sum(jump > 2**100 for jump in jumps) < 10
 
 
 def test_growth_that_stops_is_not_linear():

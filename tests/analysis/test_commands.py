@@ -38,6 +38,8 @@ def test_census(hashlife, tmp_path):
     assert found["census"] == {"xs4_33": 3, "xq4_153": 2, "xs6_356": 1}
     assert hl.load(tmp_path / "ash.rle") == hl.named("b-heptomino").advance(148)
     assert "    3  xs4_33   block\n" in hashlife("census", "b-heptomino")
+    on_torus = hashlife("census", "glider", "--rule", "B3/S23:T20,20", "--json")
+    assert (on_torus["lifespan"], on_torus["census"]) == (0, {"xq4_153": 1})
     assert "within 100 generations" in hashlife("census", "acorn", "--limit", 100, status=1)
     assert "at most 5 seconds" in hashlife("census", "gosper-gun", status=1)
 

@@ -187,12 +187,20 @@ def test_the_checkpoint_of_another_search_is_refused_and_kept(seeds, options, me
     assert path.read_bytes() == saved
 
 
-@pytest.mark.parametrize("text", ["", "[]", "bo$2bo$3o!", '{"format": "hashlife soup search", "version": 1}'])
+@pytest.mark.parametrize(
+    "text", [" ", "[]", "bo$2bo$3o!", '{"format": "hashlife soup search", "version": 1}']
+)
 def test_other_files_are_not_taken_for_checkpoints(text, tmp_path):
     (path := tmp_path / "notes").write_text(text)
     with pytest.raises(hl.FormatError, match="not the checkpoint"):
         hl.search_soups(range(10), checkpoint=path)
     assert path.read_text() == text
+
+
+def test_an_empty_file_is_a_new_search(tmp_path):
+    (path := tmp_path / "search.json").touch()
+    assert hl.search_soups(range(10), checkpoint=path) == hl.search_soups(range(10))
+    assert json.loads(path.read_text())["soups"] == 10
 
 
 @pytest.mark.parametrize(

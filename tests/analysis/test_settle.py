@@ -77,6 +77,28 @@ def test_long_periods_and_trailing_sparks_settle_within_any_limit(pattern, limit
     assert (fate.lifespan, fate.census) == (0, {hl.classify(pattern).apgcode: 1})
 
 
+@pytest.mark.parametrize("limit", [2046, 10**9])
+def test_a_period_within_the_limit_is_found(limit):
+    bar = hl.Pattern.from_cells([(x, y) for x in range(48) for y in range(2)], "B36/S125")
+    fate = hl.settle(bar, limit)
+    assert (fate.lifespan, fate.census) == (0, {hl.classify(bar).apgcode: 1})
+    assert hl.classify(bar).period == 2046
+
+
+def test_a_glider_on_a_long_shuttle_is_one_oscillator():
+    reflector = PENTADECATHLON.advance(1)
+    shuttle = reflector.shift(-346, -333) | GLIDER | reflector.shift(24, 16)
+    what, fate = hl.classify(shuttle), hl.settle(shuttle, 2820)
+    assert what.period == 2820
+    assert (fate.lifespan, fate.census, fate.ships) == (0, {what.apgcode: 1}, ())
+
+
+def test_a_collision_may_be_further_off_than_python_can_recurse():
+    near = hl.settle(GLIDER | BLOCK.shift(40, 40))
+    far = hl.settle(GLIDER | BLOCK.shift(40 + 2**1000, 40 + 2**1000), 2**5000)
+    assert far.lifespan == near.lifespan + 4 * 2**1000
+
+
 def test_a_collision_does_not_take_the_name_of_either_side():
     crash = next(hl.collisions(hl.named("glider"), hl.named("block")))
     assert (crash.name, crash.comments) == (None, ())
@@ -99,10 +121,7 @@ def test_escaping_ships_are_given_in_their_places():
         (GLIDER | GLIDER.shift(5, 0), census(glider=2)),
         (hl.parse("o2bo$4o2$4o$o2bo!"), Counter(["xs12_raar"])),
         (hl.parse("2o$2o$2b2o$2b2o!"), Counter(["xp2_318c"])),
-        (
-            hl.parse(PULSAR),
-            Counter([PULSAR]),
-        ),
+        (hl.parse(PULSAR), Counter([PULSAR])),
     ],
 )
 def test_neighbours_are_one_object_only_if_they_need_each_other(pattern, expected):

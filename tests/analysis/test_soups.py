@@ -38,6 +38,13 @@ def test_a_soup_has_just_the_symmetry_asked_for(name, side):
     assert kept == {hl.Symmetry.IDENTITY, *SYMMETRIES[name]}
 
 
+@pytest.mark.parametrize(
+    ("grid", "shift"), [("T16,16", (-8, -8)), ("P17,99", (-7, 0)), ("T0,20", (0, -6)), ("T99,99", (0, 0))]
+)
+def test_a_soup_moves_only_as_far_as_its_grid_needs(grid, shift):
+    assert hl.soup(rule=f"B3/S23:{grid}").with_rule("B3/S23") == hl.soup().shift(*shift)
+
+
 def test_a_soup_takes_any_rule():
     assert set(hl.soup(seed=2, rule="345/2/4").cells()) == set(hl.soup(seed=2).cells())
 

@@ -155,6 +155,17 @@ def test_phases_may_come_in_any_order():
     assert [match.phase for match in hl.find(GLIDER.advance(3), GLIDER, phases={7, 1, 3})] == [3]
 
 
+@pytest.mark.parametrize("phases", [range(10**30), range(10**6), range(10**30, -1, -1), range(1, 10**30, 3)])
+@pytest.mark.parametrize("needle", ["bo$2bo$3o!", "3o$bo!", "6bo$2o$bo3b3o!"])
+def test_phases_end_when_the_needle_repeats_or_dies(needle, phases):
+    needle = hl.parse(needle)
+    haystack = needle.advance(7) | needle.advance(100).shift(200, 0)
+    first = list((phases if phases.step > 0 else phases[::-1])[:200])
+    assert (
+        list(hl.find(haystack, needle, phases=phases)) == list(hl.find(haystack, needle, phases=first)) != []
+    )
+
+
 @pytest.mark.parametrize(
     ("needle", "options", "error", "words"),
     [
@@ -162,7 +173,9 @@ def test_phases_may_come_in_any_order():
         (lambda: REPLICATOR, {}, hl.RuleError, "B36/S23"),
         (lambda: hl.named("r-pentomino"), {"phases": True}, hl.HashlifeError, "periodic"),
         (lambda: hl.named("gosper-gun"), {"phases": True}, hl.HashlifeError, "periodic"),
-        (lambda: GLIDER, {"phases": [-1]}, ValueError, "negative"),
+        (lambda: hl.named("gosper-gun"), {"phases": range(10**30)}, hl.LimitError, "1,000,000 phases"),
+        (lambda: GLIDER, {"phases": [-1]}, ValueError, "backward"),
+        (lambda: GLIDER, {"phases": range(-1, 2)}, ValueError, "backward"),
         (lambda: GLIDER, {"phases": 4}, TypeError, "range"),
         (lambda: "glider", {}, TypeError, "Pattern"),
     ],

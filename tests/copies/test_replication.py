@@ -70,7 +70,18 @@ def test_copies_on_the_other_background_do_not_count():
 
 
 def test_the_default_limit_ends_the_search():
-    assert hl.replication(GLIDER) is None
+    assert hl.replication(hl.named("r-pentomino"), orientations=False) is None
+
+
+@pytest.mark.parametrize("generations", [None, range(3, 10**40, 7)])
+def test_a_pattern_that_repeats_ends_the_search(generations):
+    assert hl.replication(GLIDER, limit=10**30, generations=generations) is None
+
+
+def test_progress_counts_generations():
+    reports = []
+    hl.replication(REPLICATOR, 100, generations=range(0, 999, 6), progress=lambda *now: reports.append(now))
+    assert reports == [(0, 96), (6, 96), (12, 96)]
 
 
 def test_a_timeout_ends_the_search():

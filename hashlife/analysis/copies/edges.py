@@ -34,9 +34,8 @@ def shifts_onto_copies(shape: Shape, haystack: Pattern, isolated: bool) -> Tree:
     # A copy that goes right round touches itself, so it is never isolated in the tiling.
     goes_round = 0 < grid.width <= size.width or 0 < grid.height <= size.height
     for alone in {isolated, isolated and not goes_round}:
-        if shape.shifts_into(tiled, isolated=alone).crop(overlapping) != shape.shifts_into(
-            tree, isolated=alone
-        ):
+        with_edges_joined = shape.shifts_into(tiled, isolated=alone).crop(overlapping)
+        if with_edges_joined != shape.shifts_into(tree, isolated=alone):
             raise RuleError(
                 f"a copy crosses or touches a joined edge of :{grid}, which is supported only on a torus at "
                 f"least twice the copy's size; to search the grid as it is drawn, use the rule "

@@ -8,7 +8,7 @@ from hashlife.analysis.copies.sieve import DEAD, SAME, everywhere, halo_of, sift
 from hashlife.engine import Square, Tree
 from hashlife.errors import HashlifeError
 from hashlife.geometry import Box, Symmetry
-from hashlife.pattern import Pattern
+from hashlife.pattern import Pattern, as_pattern
 
 LARGE_LEVEL = 8  # from here up, it pays to rule out the places where a shape would stick out of the haystack
 
@@ -34,9 +34,8 @@ class Shape:
         if places:
             places = make(level, sift_square, places, stencil, framed, level, SAME)
         if places and isolated:
-            places = make(
-                level, sift_square, places, make(level, halo_of, stencil, level), framed, level, DEAD
-            )
+            halo = make(level, halo_of, stencil, level)
+            places = make(level, sift_square, places, halo, framed, level, DEAD)
         return Tree(places, x + 1 - cells.x, y + 1 - cells.y)
 
     def _room_in(self, haystack: Tree) -> Box:
@@ -51,9 +50,7 @@ class Shape:
 
 def check_needle(needle: Pattern) -> None:
     """Refuse what cannot be sought."""
-    if not isinstance(needle, Pattern):
-        raise TypeError(f"expected a Pattern, not {type(needle).__name__}")
-    if not needle:
+    if not as_pattern(needle):
         raise HashlifeError("the pattern to be found is empty")
 
 

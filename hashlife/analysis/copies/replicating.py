@@ -11,9 +11,10 @@ from hashlife import grids
 from hashlife.analysis.allowance import Allowance, ExhaustedError
 from hashlife.analysis.copies.edges import shifts_onto_copies
 from hashlife.analysis.copies.needles import Shape, check_needle, distinct_shapes, symmetries_of
-from hashlife.analysis.copies.searching import Match, evolve, matches
+from hashlife.analysis.copies.phases import evolve
+from hashlife.analysis.copies.searching import Match, matches
 from hashlife.analysis.copies.sieve import sift_square
-from hashlife.engine import DIFFERENCE, UNMATCHED
+from hashlife.engine import DIFFERENCE, UNMATCHED, Progress
 from hashlife.errors import LimitError
 from hashlife.pattern import Pattern
 
@@ -37,12 +38,13 @@ def replication(
     timeout: float | None = None,
     orientations: bool = True,
     isolated: bool = True,
+    progress: Progress | None = None,
 ) -> Replication | None:
     """The first generation that holds two disjoint copies of the pattern, or None if none is seen.
 
     It examines every generation up to ``limit``, or else the rising ``generations`` given, for at most
     ``timeout`` seconds. With none of the three, it stops at generation 10,000 or after 3 seconds.
-    ``orientations`` and ``isolated`` are as for ``find``.
+    ``orientations`` and ``isolated`` are as for ``find``. ``progress(done, total)`` counts generations.
 
     >>> domino = Pattern.from_cells([(0, 0), (1, 0)], rule="B1357/S1357")
     >>> found = replication(domino)
@@ -50,24 +52,31 @@ def replication(
     (2, 2)
     """
     check_needle(pattern)
-    allowance = Allowance.given(
-        limit, timeout, DEFAULT_LIMIT, DEFAULT_SECONDS if generations is None else inf
-    )
-    if generations is None:
-        generations = range(allowance.limit + 1)
-    elif limit is not None:
-        generations = takewhile(lambda generation: generation <= limit, generations)
-    shapes: list[Shape] = []
+    usual_seconds = DEFAULT_SECONDS if generations is None else inf
+    allowance = Allowance.given(limit, timeout, DEFAULT_LIMIT, usual_seconds)
+    ages = range(allowance.limit + 1) if generations is None else _up_to(limit, generations)
+    last = ages[-1] if isinstance(ages, Sequence) and ages else limit or 0
+    shapes: list[Shape] = []  # made when first needed, which may be never
     _ = sift_square.native  # compiles on first use, which must not count against the time allowed
     with suppress(ExhaustedError):
-        for generation, later in evolve(pattern, generations, allowance):
-            if later.background == pattern.background and later.population >= 2 * pattern.population:
-                shapes = shapes or list(
-                    distinct_shapes([(0, pattern.tree)], symmetries_of(pattern, orientations))
-                )
-                if copies := _disjoint_copies(later, shapes, isolated, allowance):
-                    return Replication(generation, copies)
+        for age, later in evolve(pattern, ages, allowance):
+            if progress:
+                progress(age, max(age, last))
+            if later.background != pattern.background or later.population < 2 * pattern.population:
+                continue
+            if not shapes:
+                shapes += distinct_shapes([(0, pattern.tree)], symmetries_of(pattern, orientations))
+            if copies := _disjoint_copies(later, shapes, isolated, allowance):
+                return Replication(age, copies)
     return None
+
+
+def _up_to(limit: int | None, generations: Iterable[int]) -> Iterable[int]:
+    if limit is None:
+        return generations
+    if isinstance(generations, range) and generations.step > 0:  # kept a range, so that repeats are noticed
+        return range(generations.start, min(generations.stop, limit + 1), generations.step)
+    return takewhile(lambda generation: generation <= limit, generations)
 
 
 def _disjoint_copies(

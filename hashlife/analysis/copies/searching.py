@@ -1,24 +1,27 @@
 """``find`` and ``count``."""
 
 from collections.abc import Iterable, Iterator
-from operator import index
 
 import attrs
 
 from hashlife import grids
 from hashlife.analysis.allowance import Allowance
-from hashlife.analysis.classification import periodic
 from hashlife.analysis.copies.edges import shifts_onto_copies
 from hashlife.analysis.copies.needles import Shape, check_needle, distinct_shapes, symmetries_of
+from hashlife.analysis.copies.phases import evolve, phases_to_try
 from hashlife.engine import Tree
 from hashlife.errors import RuleError
 from hashlife.geometry import Symmetry
-from hashlife.pattern import Pattern
+from hashlife.pattern import Pattern, as_pattern
 
 
 @attrs.frozen
 class Match:
-    """A copy in a haystack, which is ``needle.advance(phase).transform(symmetry).shift(dx, dy)``."""
+    """A copy in a haystack, which is ``needle.advance(phase).transform(symmetry).shift(dx, dy)``.
+
+    >>> sorted(Match(10, 0, Symmetry.ROTATE_90).place(Pattern.from_cells([(0, 0), (1, 0)])).cells())
+    [(10, 0), (10, 1)]
+    """
 
     dx: int
     dy: int
@@ -85,11 +88,9 @@ def _shapes(
     haystack: Pattern, needle: Pattern, orientations: bool, phases: bool | Iterable[int]
 ) -> Iterator[Shape]:
     """Check the arguments at once, and make the shapes as they are asked for."""
-    if not isinstance(haystack, Pattern):
-        raise TypeError(f"expected a Pattern, not {type(haystack).__name__}")
     check_needle(needle)
     needle = _on_the_plane(needle)
-    if needle.rule != haystack.rule.unbounded:
+    if needle.rule != as_pattern(haystack).rule.unbounded:
         raise RuleError(
             f"cannot find a pattern in {needle.rule} within one in {haystack.rule}; see with_rule"
         )
@@ -97,45 +98,11 @@ def _shapes(
         raise RuleError(
             "cannot find a pattern within one whose background differs; advance one by a generation"
         )
-    if isinstance(phases, bool):
-        phases = range(periodic(needle, "trying every phase").period if phases else 1)
-    generations = _in_order(phases)
-    return distinct_shapes(
-        _phases(needle, generations, haystack.background), symmetries_of(needle, orientations)
-    )
+    later = evolve(needle, phases_to_try(needle, phases), Allowance())
+    trees = ((phase, stage.tree) for phase, stage in later if stage.background == haystack.background)
+    return distinct_shapes(trees, symmetries_of(needle, orientations))
 
 
 def _on_the_plane(needle: Pattern) -> Pattern:
     """A needle's phases do not depend on how near it happens to lie to the edge of a grid."""
-    return needle.with_rule(needle.rule.unbounded) if needle.rule.grid else needle
-
-
-def _in_order(phases: Iterable[int]) -> Iterable[int]:
-    if not isinstance(phases, Iterable):
-        raise TypeError(f"phases must be True, False or generations such as range(4), not {phases!r}")
-    ordered = phases if isinstance(phases, range) and phases.step > 0 else sorted(map(index, phases))
-    if ordered and ordered[0] < 0:
-        raise ValueError("a phase cannot be negative")
-    return ordered
-
-
-def _phases(needle: Pattern, generations: Iterable[int], background: int) -> Iterator[tuple[int, Tree]]:
-    return (
-        (phase, later.tree)
-        for phase, later in evolve(needle, generations, Allowance())
-        if later.background == background
-    )
-
-
-def evolve(
-    pattern: Pattern, generations: Iterable[int], allowance: Allowance
-) -> Iterator[tuple[int, Pattern]]:
-    """The pattern after each of these rising numbers of generations, for as long as it has cells."""
-    now = 0
-    for generation in map(index, generations):
-        if generation < now:
-            raise ValueError(f"generations must rise from 0, but {generation} comes after {now}")
-        pattern, now = allowance.advance(pattern, generation - now), generation
-        if not pattern:
-            return
-        yield generation, pattern
+    return needle.with_rule(needle.rule.unbounded) if as_pattern(needle).rule.grid else needle

@@ -3,13 +3,14 @@
 import json
 import os
 from collections import Counter
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import attrs
 
 from hashlife.analysis.search.results import Plan, SearchResult
 from hashlife.errors import FormatError, HashlifeError
-from hashlife.files import StrPath, replacing
+from hashlife.files import StrPath, is_unused, replacing
 from hashlife.rules import Table
 
 FORMAT, VERSION = "hashlife soup search", 1
@@ -37,11 +38,12 @@ def save(checkpoint: Checkpoint, path: StrPath) -> None:
 
 
 def load(plan: Plan, path: StrPath) -> Checkpoint:
-    """The checkpoint in a file, or a blank one if there is no file yet."""
+    """The checkpoint in a file, or a blank one if there is no file yet, or it is empty."""
     name = os.fspath(path)
+    if is_unused(path):
+        return Checkpoint(SearchResult(plan))
     try:
-        with open(path, "rb") as file:
-            saved = json.load(file)
+        saved = json.loads(Path(path).read_bytes())
         if saved["format"] != FORMAT:
             raise KeyError("format")
         if saved["version"] != VERSION:
@@ -50,8 +52,6 @@ def load(plan: Plan, path: StrPath) -> Checkpoint:
             if saved["settings"][setting] != value:
                 raise HashlifeError(f"{name} is the checkpoint of a search with a different {setting}")
         return Checkpoint(_result(plan, saved), saved["seeds"])
-    except FileNotFoundError:
-        return Checkpoint(SearchResult(plan))
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise FormatError(f"{name} is damaged, or is not the checkpoint of a soup search") from None
 

@@ -4,7 +4,7 @@ from collections import Counter
 
 import attrs
 
-from hashlife.analysis.names import common_name
+from hashlife.analysis.names import common_names
 from hashlife.analysis.settling import commonest_first
 from hashlife.analysis.soups import Recipe, Seed
 from hashlife.pattern import Pattern
@@ -25,6 +25,12 @@ class SearchResult:
 
     ``census`` counts objects by apgcode, commonest first. ``examples`` has the first seeds that made each, in
     the order given. ``unsettled`` has the seeds of the soups that reached the limit; they add no objects.
+
+    >>> import hashlife as hl
+    >>> found = hl.search_soups(range(50)) + hl.search_soups(range(50, 100))
+    >>> seed = found.examples["xs8_6996"][0]
+    >>> found.soups, "xs8_6996" in hl.settle(found.soup(seed)).census
+    (100, True)
     """
 
     plan: Plan  # for the rest of this package, not for users
@@ -36,7 +42,7 @@ class SearchResult:
     @property
     def names(self) -> dict[str, str]:
         """The common name of each object in the census that has one."""
-        return {code: name for code in self.census if (name := common_name(code))}
+        return common_names(self.census)
 
     def soup(self, seed: Seed) -> Pattern:
         """The soup that a seed gave in this search."""
@@ -52,9 +58,8 @@ class SearchResult:
         census.update(later.census)
         for code, seeds in later.examples.items():
             examples[code] = (examples.get(code, ()) + seeds)[: self.plan.examples]
-        return SearchResult(
-            self.plan, self.soups + later.soups, census, examples, self.unsettled + later.unsettled
-        )
+        soups, unsettled = self.soups + later.soups, self.unsettled + later.unsettled
+        return SearchResult(self.plan, soups, census, examples, unsettled)
 
     def __repr__(self) -> str:
         counts = f"objects={self.census.total()} kinds={len(self.census)} unsettled={len(self.unsettled)}"

@@ -8,6 +8,7 @@ from contextlib import ExitStack, closing
 from operator import index
 from time import monotonic
 
+from hashlife.analysis.allowance import Allowance
 from hashlife.analysis.neighbours import require_plain
 from hashlife.analysis.search import checkpoints
 from hashlife.analysis.search.checkpoints import Checkpoint
@@ -26,6 +27,8 @@ Submit = Callable[[Sequence[Seed]], Future[Timed]]
 CHECKPOINT_SECONDS = 5.0
 CHUNK_SECONDS = 0.25
 FIRST_CHUNK_CELLS = 1 << 12
+FIRST_IN_FLIGHT = IN_FLIGHT_PER_THREAD = 4
+FEWEST_CHUNKS = 16  # so that all workers get some of a short search
 MAX_IN_FLIGHT = 4096  # chunks, on an executor whose size we cannot know
 
 
@@ -59,10 +62,10 @@ def search_soups(
     (1000, 'block')
     """
     recipe = Recipe(width, width if height is None else height, density, symmetry, rule)
-    plan, source = Plan(recipe, index(limit), index(examples)), SeedSource(seeds)
+    plan, source = Plan(recipe, Allowance(limit).limit, index(examples)), SeedSource(seeds)
     require_plain(recipe.rule, "a soup search")
-    if plan.limit < 0 or plan.examples < 1 or (chunk_size is not None and index(chunk_size) < 1):
-        raise ValueError("limit must be at least 0, and examples and chunk_size at least 1")
+    if plan.examples < 1 or (chunk_size is not None and index(chunk_size) < 1):
+        raise ValueError("examples and chunk_size must be at least 1")
     state = _resume(plan, source, checkpoint)
     with ExitStack() as on_exit:
         if checkpoint is not None:
@@ -72,9 +75,8 @@ def search_soups(
         chunks = on_exit.enter_context(closing(_in_order(plan, source, submit, in_flight, chunk_size)))
         saved_at = monotonic()
         for chunk in chunks:
-            state = Checkpoint(
-                state.result + chunk.result, chunk.seeds
-            )  # one assignment, so Ctrl-C cannot split it
+            # One assignment, so that Ctrl-C cannot split it.
+            state = Checkpoint(state.result + chunk.result, chunk.seeds)
             if checkpoint is not None and monotonic() - saved_at >= CHECKPOINT_SECONDS:
                 checkpoints.save(state, checkpoint)
                 saved_at = monotonic()
@@ -100,7 +102,7 @@ def _workers(plan: Plan, executor: Executor | None, on_exit: ExitStack) -> tuple
     threads, stop = thread_budget(), threading.Event()
     pool = on_exit.enter_context(ThreadPoolExecutor(threads))
     on_exit.callback(stop.set)
-    return lambda seeds: pool.submit(_timed_sift, plan, seeds, stop), 4 * threads
+    return lambda seeds: pool.submit(_timed_sift, plan, seeds, stop), IN_FLIGHT_PER_THREAD * threads
 
 
 def _timed_sift(plan: Plan, seeds: Sequence[Seed], stop: threading.Event | None = None) -> Timed:
@@ -113,11 +115,11 @@ def _in_order(
 ) -> Generator[Checkpoint, None, None]:
     """Each chunk's result. Chunks start small and few, and grow as the cost of a soup becomes known."""
     running: deque[tuple[Future[Timed], str]] = deque()
-    size, in_flight = max(1, FIRST_CHUNK_CELLS // (plan.recipe.width * plan.recipe.height)), 4
+    size, in_flight = max(1, FIRST_CHUNK_CELLS // plan.recipe.area), FIRST_IN_FLIGHT
     try:
         while True:
             while len(running) < in_flight:
-                share = max(1, source.total // 16) if source.total else size  # so that all workers get some
+                share = max(1, source.total // FEWEST_CHUNKS) if source.total else size
                 if not (seeds := source.take(chunk_size or min(size, share))):
                     break
                 running.append((submit(seeds), source.digest))

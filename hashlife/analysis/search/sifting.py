@@ -11,8 +11,9 @@ import attrs
 
 from hashlife.analysis.allowance import Allowance
 from hashlife.analysis.ash import Cycle
-from hashlife.analysis.classification import Classification, recurrence
+from hashlife.analysis.classification import Classification
 from hashlife.analysis.courses import Track
+from hashlife.analysis.periods import recurrence
 from hashlife.analysis.search.arena import new_arena, new_plane
 from hashlife.analysis.search.ashes import Photo
 from hashlife.analysis.search.catalogue import (
@@ -64,13 +65,12 @@ def sift(plan: Plan, seeds: Sequence[Seed], stop: threading.Event | None = None)
     sieve = None
     with suppress(IndexError):
         sieve = _idle.pop()
-    batch = max(1, CELLS_AT_A_TIME // (recipe.width * recipe.height))
+    batch = max(1, CELLS_AT_A_TIME // recipe.area)
     while result.soups < len(seeds):
         if sieve is None or sieve.rule != recipe.rule or sieve.is_full:
             sieve = _Sieve(recipe.rule)
-        result += sieve.sift(
-            plan, seeds[result.soups : result.soups + batch], Allowance(plan.limit, stop=stop)
-        )
+        next_seeds = seeds[result.soups : result.soups + batch]
+        result += sieve.sift(plan, next_seeds, Allowance(plan.limit, stop=stop))
     if sieve:  # one that an exception has left half used is dropped
         _idle.append(sieve)
     return result
@@ -106,7 +106,7 @@ class _Sieve:
             elif bench.status == CATALOGUE_FULL:
                 self.is_full = True
             elif bench.status == TOO_HARD:
-                max_population = max(MIN_POPULATION_LIMIT, recipe.width * recipe.height)
+                max_population = max(MIN_POPULATION_LIMIT, recipe.area)
                 objects = final_census(recipe.soup(seeds[done]), allowance, max_population)
                 if objects is None:
                     unsettled.append(seeds[done])
@@ -139,6 +139,7 @@ class _Sieve:
         return frozenset((point.x, point.y) for point in points if with_trail or point.is_alive)
 
     def _judge_new_shapes(self) -> None:
+        """Tell the kernel which of them can be counted without their neighbours."""
         first, self._judged = self._judged, self._bench.catalogue.shape_count
         for number in range(first, self._judged):
             is_independent = _keeps_to(self.rule, self._cells(number), self._cells(number, with_trail=True))
@@ -149,7 +150,7 @@ class _Sieve:
         what = _periodic(self.rule, self._cells(number))
         ship = what.pattern
         for _ in range(lcm(what.period, STEP) // STEP):
-            course, later = Cycle(attrs.evolve(what, pattern=ship)).course, ship.advance(STEP)
+            course, later = Cycle(attrs.evolve(what, pattern=ship), Allowance()).course, ship.advance(STEP)
             shape, ship, corner = self._shapes[number], at_origin(later), later.tree.normalised()
             cells = b"".join(bytes(Point(x, y, 1)) for y, x in sorted((y, x) for x, y in ship.cells()))
             number = shape.following = number_of(self._bench.catalogue, cells)
@@ -161,6 +162,7 @@ class _Sieve:
 
 
 def _motion(track: Track, stride: int) -> Motion:
+    """A track as the kernel takes it: in whole cells, and stretched to cover a step."""
     low, high = track.low + STEP * min(track.shift, 0), track.high + STEP * max(track.shift, 0)
     return Motion(stride, track.shift, low // track.period, -(-high // track.period))
 
@@ -173,7 +175,7 @@ def _periodic(rule: Rule, cells: frozenset[Cell]) -> Classification:
 
 @lru_cache(1 << 16)
 def _apgcodes(rule: Rule, cells: frozenset[Cell]) -> tuple[str, ...]:
-    return tuple(str(part.what.apgcode) for part in objects_in(_periodic(rule, cells)))
+    return tuple(part.code for part in objects_in(_periodic(rule, cells)))
 
 
 @lru_cache(1 << 16)

@@ -1,0 +1,49 @@
+"""Which generations of a pattern are worth looking at."""
+
+from collections.abc import Iterable, Iterator
+
+from hashlife.analysis.allowance import Allowance, ExhaustedError
+from hashlife.analysis.classifying import periodic
+from hashlife.analysis.periods import Lookout
+from hashlife.errors import LimitError
+from hashlife.limits import generation_after
+from hashlife.pattern import Pattern
+from hashlife.stages import listed, stages
+
+MAX_PHASES = 10**6
+SECONDS_TO_REPEAT = 1.0  # for a needle that is given more phases than that
+
+
+def evolve(
+    pattern: Pattern, generations: Iterable[int], allowance: Allowance
+) -> Iterator[tuple[int, Pattern]]:
+    """``stages``, until the pattern dies or, if the generations are a range, is seen to repeat."""
+    lookout, is_even = Lookout(), isinstance(generations, range)
+    for age, later in stages(pattern, generations, allowance.check):
+        if not later or (is_even and lookout.sees_again(later)):
+            return
+        yield age, later
+
+
+def phases_to_try(needle: Pattern, phases: bool | Iterable[int]) -> Iterable[int]:
+    """The rising generations that a caller's ``phases`` stands for."""
+    if isinstance(phases, bool):
+        return range(periodic(needle, "trying every phase").period if phases else 1)
+    if not isinstance(phases, Iterable):
+        raise TypeError(f"phases must be True, False or generations such as range(4), not {phases!r}")
+    if not isinstance(phases, range):
+        return sorted(listed(needle, phases, MAX_PHASES, "phases"))
+    rising = phases if phases.step > 0 else phases[::-1]
+    if rising:
+        generation_after(needle.generation, rising[0])
+    return _until_repeating(needle, rising) if rising[MAX_PHASES:] else rising
+
+
+def _until_repeating(needle: Pattern, phases: range) -> range:
+    """The first of too many phases, if the rest add no shape."""
+    try:
+        return phases[: sum(1 for _ in evolve(needle, phases, Allowance(seconds=SECONDS_TO_REPEAT)))]
+    except ExhaustedError:
+        raise LimitError(
+            f"at most {MAX_PHASES:,} phases may be asked for at once, unless the needle soon repeats"
+        ) from None

@@ -1,0 +1,37 @@
+"""One pattern at several ages."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from operator import index
+
+from hashlife.engine import Progress
+from hashlife.errors import LimitError
+from hashlife.limits import generation_after
+from hashlife.pattern import Pattern
+
+
+def stages(
+    pattern: Pattern, generations: Iterable[int], progress: Progress | None = None
+) -> Iterator[tuple[int, Pattern]]:
+    """Each of these rising numbers, with the pattern that many generations on, reached from the one before.
+
+    >>> blinker = Pattern.from_cells([(0, 0), (1, 0), (2, 0)])
+    >>> [(age, later.bounds.width) for age, later in stages(blinker, [0, 1, 10**9])]
+    [(0, 3), (1, 1), (1000000000, 3)]
+    """
+    now = 0
+    for age in map(index, generations):
+        if age < now:
+            raise ValueError(f"generations must rise from 0, but {age} comes after {now}")
+        pattern, now = pattern.advance(age - now, progress=progress), age
+        yield age, pattern
+
+
+def listed(pattern: Pattern, generations: Iterable[int], most: int, what: str) -> list[int]:
+    """The numbers in a list. Before any work is done, it refuses too many, or one that is out of reach."""
+    is_long_range = isinstance(generations, range) and bool(generations[most:])
+    if is_long_range or len(ages := list(map(index, islice(generations, most + 1)))) > most:
+        raise LimitError(f"at most {most:,} {what} may be asked for at once")
+    for age in min(ages, default=0), max(ages, default=0):
+        generation_after(pattern.generation, age)
+    return ages
