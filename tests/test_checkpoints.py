@@ -152,9 +152,10 @@ def simulate(cost, total):
         seconds = cost(done, stride)
         gaps[-1] += min(seconds, allowance)
         if seconds > allowance:
-            pace.note_overdue(allowance)
+            powers = (1 << k for k in range(stride.bit_length()))
+            pace.note_overdue(allowance, max((n for n in powers if cost(done, n) <= allowance), default=0))
         else:
-            pace.note_finished(seconds)
+            pace.note_finished(seconds, stride)
             done, gaps = done + stride, [*gaps, 0]
     return gaps
 
@@ -163,6 +164,18 @@ def test_steady_work_goes_in_long_strides_that_are_seldom_late():
     gaps = simulate(lambda _, stride: 0.3 + stride / 10**4, 36 * 10**6)
     assert max(gaps) <= 61
     assert sum(gaps) < 1.03 * 3600
+
+
+@pytest.mark.parametrize("total", [2**40, 10**12, 2**40 - 1])
+def test_a_run_of_a_few_seconds_takes_few_more_jumps_than_a_plain_one(total):
+    pace, left, jumps = Pace(60), total, 0
+    _, allowance = pace.propose(left)
+    pace.note_overdue(allowance, total // 8)
+    while left:
+        stride, _ = pace.propose(left)
+        pace.note_finished(8 * stride / total, stride)
+        left, jumps = left - stride, jumps + stride.bit_count()
+    assert jumps <= total.bit_count() + 10
 
 
 def test_a_pattern_that_likes_huge_jumps_gets_them():

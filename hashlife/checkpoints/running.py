@@ -1,20 +1,22 @@
 """``advance_with_checkpoints``: a run in strides, saved between them."""
 
-from operator import index
 from time import monotonic
 
 from hashlife.checkpoints.checkpoint import Checkpoint
 from hashlife.checkpoints.pace import Pace
 from hashlife.engine import Progress
 from hashlife.files import StrPath
-from hashlife.limits import within_limit
-from hashlife.pattern import Pattern
+from hashlife.limits import generation_after
+from hashlife.pattern import Pattern, as_pattern
 
 INTERVAL_SECONDS = 60
 
 
 class _OverdueError(Exception):
     """A stride has used up its time."""
+
+    def __init__(self, reached: int) -> None:
+        self.reached = reached  # an estimate, in generations
 
 
 def advance_with_checkpoints(
@@ -34,33 +36,29 @@ def advance_with_checkpoints(
     >>> advance_with_checkpoints(hl.named("acorn"), 2**1000, "checkpoint.mc").population
     633
     """
-    if not isinstance(pattern, Pattern):
-        raise TypeError(f"expected a Pattern, not {type(pattern).__name__}")
-    if (count := index(generations)) < 0:
-        raise ValueError("a pattern cannot be run backward")
+    target = generation_after(as_pattern(pattern).generation, generations)
     if not interval > 0:
         raise ValueError(f"the interval must be more than 0 seconds, not {interval}")
-    target = within_limit(pattern.generation + count, "the generation")
     checkpoint = Checkpoint(path, pattern, target)
     latest = checkpoint.resume()
     pace, saved_at = Pace(interval), monotonic()
 
     def watch(part: int, length: int) -> None:
         if progress:
-            progress(latest.generation - pattern.generation + part, count)
+            progress(latest.generation - pattern.generation + part, target - pattern.generation)
         if part < length and monotonic() > began + allowance:
-            raise _OverdueError
+            raise _OverdueError(part)
 
     try:
         while left := target - latest.generation:
             began, (stride, allowance) = monotonic(), pace.propose(left)
             try:
                 latest = latest.advance(stride, progress=watch)
-            except _OverdueError:
-                pace.note_overdue(monotonic() - began)
+            except _OverdueError as overdue:
+                pace.note_overdue(monotonic() - began, overdue.reached)
                 continue
-            pace.note_finished(monotonic() - began)
-            if monotonic() - saved_at >= pace.aim:
+            pace.note_finished(monotonic() - began, stride)
+            if monotonic() - saved_at >= interval / 2:  # the next stride may take the other half
                 checkpoint.save(latest)
                 saved_at = monotonic()
     finally:
