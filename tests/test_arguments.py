@@ -34,6 +34,12 @@ def test_what_is_no_pattern_is_refused_with_advice(name, key, wrong):
         getattr(hl, name)(**arguments | {key: wrong})
 
 
+@pytest.mark.parametrize("colors", ["red", ["white", "red"]])
+def test_colours_come_by_state(colors):
+    with pytest.raises(TypeError, match="map states"):
+        hl.render(GLIDER, colors=colors)
+
+
 def test_a_match_places_only_a_pattern():
     with pytest.raises(TypeError, match="expected a Pattern"):
         hl.Match(0, 0).place("glider")

@@ -72,6 +72,18 @@ def test_saves_come_at_intervals(path, monkeypatch):
     assert len(gaps) < 20
 
 
+def test_a_stride_that_takes_too_long_is_given_up(path, monkeypatch):
+    clock, reports, acorn = [0], [], hl.named("acorn")
+
+    def slow_at_first(done, _):
+        clock[0] = 10
+        reports.append(done)
+
+    monkeypatch.setattr(running, "monotonic", lambda: clock[0])
+    assert hl.advance_with_checkpoints(acorn, 1001, path, progress=slow_at_first) == acorn.advance(1001)
+    assert reports[:2] == [1, 1]  # the dash's first jump, and then the same again as a stride
+
+
 @pytest.mark.parametrize(
     ("name", "generations"), [pytest.param("acorn", 2**1000, id="far"), ("acorn", 0), ("diehard", 200)]
 )

@@ -48,7 +48,7 @@ class PatternSource(NamedTuple):
     rule_path: tuple[str, ...] = ()
 
     def load(self) -> "Pattern":
-        """Read standard input, a file, a bundled pattern or an apgcode, in that order of preference."""
+        """Read standard input, a file, an apgcode or a bundled pattern, in that order of preference."""
         from hashlife.formats import bundled, load, parse
 
         text, rule = self.text, self.rule

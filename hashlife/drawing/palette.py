@@ -14,6 +14,8 @@ FIRST_HUE, LAST_HUE = 0.6, 1.12  # from blue, through purple and red, to amber
 
 def palette(pattern: Pattern, chosen: Colors | None = None) -> list[int]:
     """0xRRGGBB for each state as the pattern lists it, so that the first is always its background's."""
+    if not isinstance(chosen, Mapping | None):
+        raise TypeError(f"colors must map states to colours, as in {{1: 'red'}}, not {chosen!r}")
     rule = pattern.rule
     colors = {**rule.colors, **{state: _rgb(color) for state, color in (chosen or {}).items()}}
     if strays := [state for state in chosen or () if state not in range(rule.states)]:

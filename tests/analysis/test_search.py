@@ -209,6 +209,7 @@ def test_an_empty_file_is_a_new_search(tmp_path):
         (1000, {}, TypeError),
         ("abc", {}, TypeError),
         ([1.5], {}, TypeError),
+        ([1], {"executor": 4}, TypeError),
         ([1], {"chunk_size": 0}, ValueError),
         ([1], {"rule": "/2/3"}, hl.RuleError),
         ([1], {"rule": "B3/S23:T50,50"}, hl.RuleError),

@@ -129,6 +129,14 @@ def test_neighbours_are_one_object_only_if_they_need_each_other(pattern, expecte
         assert hl.settle(pattern.transform(turn)).census == expected
 
 
+def test_an_object_takes_only_one_of_two_neighbours_that_would_each_do():
+    """The row would give birth on both sides. One dot above stops that, and either dot below."""
+    propped = hl.parse("bo2$3o2$obo!", rule="B3i/S012")
+    expected = Counter(["xs1_1", hl.classify(hl.parse("bo2$3o2$o!", rule=propped.rule)).apgcode])
+    for turn in hl.Symmetry:
+        assert hl.settle(propped.transform(turn)).census == expected
+
+
 @pytest.mark.parametrize("lane", range(-9, 10))
 @pytest.mark.parametrize("target", [BLOCK, BLINKER, GLIDER.transform(hl.Symmetry.ROTATE_180)])
 def test_distance_only_delays_a_collision(target, lane):

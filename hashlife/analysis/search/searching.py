@@ -66,6 +66,8 @@ def search_soups(
     require_plain(recipe.rule, "a soup search")
     if plan.examples < 1 or (chunk_size is not None and index(chunk_size) < 1):
         raise ValueError("examples and chunk_size must be at least 1")
+    if executor is not None and not hasattr(executor, "submit"):
+        raise TypeError(f"expected an Executor, such as ProcessPoolExecutor(), not {type(executor).__name__}")
     state = _resume(plan, source, checkpoint)
     with ExitStack() as on_exit:
         if checkpoint is not None:
