@@ -121,10 +121,9 @@ class _Run:
         side = 1 << level
         window = Box(box.x - side // 4, box.y - side // 4, side, side)
         square = tiling(self.tree, self.grid, window).frame(window.x, window.y, level)
-        parity = (self.start + self.done) % len(self.rule.phases)
-        report = (lambda _: self._report(0)) if self.progress else None
+        report = (lambda *_: self._report(0)) if self.progress else None
         tiled = Tree(square, window.x, window.y)
-        self.tree = engine.jump(tiled, self.rule, parity, count.bit_length() - 1, 0, report)
+        self.tree = engine.jump(tiled, self.rule, self.start + self.done, count, report)
         self.done += count
         self._report(0)
 

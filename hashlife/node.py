@@ -76,7 +76,7 @@ class Node:
             raise ValueError(f"a node needs level 2 or more to have a successor, not {self.level}")
         tree, rule, quarter = Tree(self._square), self.rule.unbounded, 1 << self.level - 2
         if self.level > self._square.forest.min_level:
-            later = engine.jump(tree, rule, self._parity, self.level - 2, margins=0)
+            later = engine.jump(tree, rule, self._parity, quarter)
         else:
             later = engine.advance(tree, rule, self._parity, quarter)
         return Node.of(later, quarter, quarter, self.level - 1, self.rule, self._parity + quarter)

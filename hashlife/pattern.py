@@ -19,8 +19,13 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
 
 Cell = tuple[int, int]
-Method = Literal["auto", "hashlife", "streamlife"]
+Method = Literal["auto", "hashlife", "streamlife", "flat"]
 
+METHODS = {  # with what each needs of a rule
+    "hashlife": (engine.HASHLIFE, ""),
+    "streamlife": (engine.STREAMLIFE, "two states, a steady background"),
+    "flat": (engine.FLAT, "two states"),
+}
 MAX_ARRAY_CELLS = 1 << 32
 PICKLE_VERSION = 1
 NEAR = MAX_NUMBER >> 1
@@ -96,8 +101,8 @@ class Pattern:
         During a long jump, ``progress(done, total)`` is called a few times a second with an estimate in
         generations. It may raise an exception to abandon the jump.
 
-        ``method`` forces ``"hashlife"`` or ``"streamlife"``, which give the same cells. By default a long
-        jump finds out for itself whether StreamLife would be quicker.
+        ``method`` forces ``"hashlife"``, ``"streamlife"`` (for passing streams of ships) or ``"flat"`` (for
+        chaos), which all give the same cells. By default a long jump finds out for itself which is quickest.
 
         >>> glider = Pattern.from_cells([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)])
         >>> glider.advance(4 * 10**30) == glider.shift(10**30, 10**30)
@@ -105,11 +110,11 @@ class Pattern:
         """
         generation = generation_after(self.generation, generations)
         count = generation - self.generation
-        layered = None if method == "auto" else _is_streamlife(method, self.rule)
+        methods = engine.ANY_METHOD if method == "auto" else (_forced(method, self.rule),)
         if self.rule.grid:
             tree = grids.advance(self.tree, self.rule, self.generation, count, progress)
         else:
-            tree = engine.advance(self.tree, self.rule, self.generation, count, progress, layered)
+            tree = engine.advance(self.tree, self.rule, self.generation, count, progress, methods)
         return Pattern(tree, self.rule, generation, self.name, self.comments)
 
     @property
@@ -316,14 +321,13 @@ def _unpickle(version: int, *fields: Any) -> Pattern:
     return Pattern(*fields)
 
 
-def _is_streamlife(method: str, rule: Rule) -> bool:
-    if method not in get_args(Method):
-        raise ValueError(f"method must be one of {get_args(Method)}, not {method!r}")
-    if method == "streamlife" and (rule.grid or not engine.can_split_streams(rule)):
-        raise RuleError(
-            f"StreamLife needs two states, a steady background and no bounded grid, unlike {rule}"
-        )
-    return method == "streamlife"
+def _forced(name: str, rule: Rule) -> int:
+    if name not in METHODS:
+        raise ValueError(f"method must be one of {get_args(Method)}, not {name!r}")
+    method, needs = METHODS[name]
+    if needs and (rule.grid or not engine.suits(method, rule)):
+        raise RuleError(f"method {name!r} needs {needs} and no bounded grid, unlike {rule}")
+    return method
 
 
 def _check_states(least: float, greatest: float, rule: Rule) -> None:

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import hashlife as hl
-from hashlife.engine import effort
+from hashlife.engine import HASHLIFE, STREAMLIFE, methods
 from tests import naive
 from tests.strategies import cell_sets, far_cells, lifelike_rules
 
@@ -81,25 +81,24 @@ def test_any_cells_in_any_rule(cells, rule, offset, generations):
     assert set(later.cells()) == naive.advance(set(start.cells()), rule[1], generations)
 
 
-def test_a_long_jump_notices_streams_and_nothing_else(monkeypatch):
-    choices, take_stock = [], effort.Effort._take_stock
-    monkeypatch.setattr(
-        effort.Effort, "_take_stock", lambda self: (choices.append(self.layered), take_stock(self))
-    )
-    monkeypatch.setattr(effort, "FIRST_TRIAL", 200_000)
-    monkeypatch.setattr(effort, "WORTH_RESTARTING", 0)  # or the choice would hang on where slices end
+def test_a_long_jump_notices_streams_and_nothing_else(monkeypatch, methods_used):
+    monkeypatch.setattr(methods, "FIRST_TRIAL", 200_000)
+    monkeypatch.setattr(methods, "WORTH_RESTARTING", 0)  # or the choice would hang on where slices end
     streams = opposing_streams("glider", [60], 2000, seed=1)
     later = streams.advance(2**20)
-    assert choices[-1] is True
+    assert methods_used[-1] == STREAMLIFE
     assert later.population == streams.population
-    choices.clear()
+    methods_used.clear()
     hl.soup(2048, 2048, seed=1).advance(2**12)
-    assert set(choices) == {None}
+    assert set(methods_used) == {HASHLIFE}
 
 
 def test_a_method_that_cannot_be_used_is_refused():
     with pytest.raises(ValueError, match="method must be"):
         hl.parse("o!").advance(1, method="quicklife")
     for rule in "WireWorld", "B03/S23", "B3/S23:T10,10":
-        with pytest.raises(hl.RuleError, match="StreamLife needs"):
+        with pytest.raises(hl.RuleError, match="needs two states"):
             hl.parse("o!", rule=rule).advance(1, method="streamlife")
+    for rule in "WireWorld", "B3/S23:T10,10":
+        with pytest.raises(hl.RuleError, match="needs two states"):
+            hl.parse("o!", rule=rule).advance(1, method="flat")

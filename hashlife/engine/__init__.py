@@ -10,6 +10,10 @@ memoised in the node (``successor``). The recursion ends at a block of four leav
 machine code made from the rule (``steppers``). The rule touches nothing else. ``jumps`` adds empty margins
 and composes any number of generations from powers of two.
 
+**Methods.** The same recursion can run on two layers, for streams of ships that pass each other
+(``streams``), or end early at large squares that are stepped flat, for chaos (``fields``). ``methods``
+chooses by measuring.
+
 **Speed.** Hashlife spends its time waiting for memory. So the recursion takes whole batches of nodes, and
 each pass over a batch prefetches what the next pass reads. Wide batches are split between threads
 (``sharing``).
@@ -28,17 +32,19 @@ Code outside this package uses only the names below. Those in the second group a
 
 from hashlife.engine.algebra import DIFFERENCE, INTERSECTION, SYMMETRIC_DIFFERENCE, UNION, UNMATCHED
 from hashlife.engine.building import from_cells, from_grid, union
+from hashlife.engine.emitting import STRIPE, STRIPES, emit_generation, emit_loop
 from hashlife.engine.forest import Square
 from hashlife.engine.framing import part
 from hashlife.engine.interning import intern_leaf, join
-from hashlife.engine.jumps import Progress, advance, can_split_streams, jump
+from hashlife.engine.jumps import ANY_METHOD, Progress, advance, jump
+from hashlife.engine.leaping import FLAT, HASHLIFE, STREAMLIFE
 from hashlife.engine.leaves import cell_in, occupied, row_of
 from hashlife.engine.measuring import population
+from hashlife.engine.methods import suits
 from hashlife.engine.notes import UNKNOWN, new_question, question_about, recall, remember
 from hashlife.engine.settings import configure, reserved, thread_budget
 from hashlife.engine.sketch import Canvas, blank_sketch, from_sketch, to_sketch, with_states
 from hashlife.engine.sketching import NO_ROOM, add_record, header_of, leaf_to_paint, paint
-from hashlife.engine.steppers import STRIPE, STRIPES, emit_generation, emit_loop, has_ternary_gates
 from hashlife.engine.store import EMPTY, Store, children, leaf_rows
 from hashlife.engine.tree import Tree
 
@@ -48,7 +54,11 @@ __all__ = [  # noqa: RUF022
     "Progress",
     "advance",
     "jump",
-    "can_split_streams",
+    "ANY_METHOD",
+    "HASHLIFE",
+    "STREAMLIFE",
+    "FLAT",
+    "suits",
     "from_cells",
     "from_grid",
     "union",
@@ -92,5 +102,4 @@ __all__ = [  # noqa: RUF022
     "STRIPES",
     "emit_generation",
     "emit_loop",
-    "has_ternary_gates",
 ]

@@ -6,6 +6,7 @@ A signal handler gets past LOCK, so callers of kernels try again if another call
 """
 
 import _thread
+import gc
 import os
 import threading
 from collections.abc import Callable
@@ -49,12 +50,16 @@ def shielded(
     finished = threading.Lock()
 
     def run() -> None:
+        was_collecting = gc.isenabled()
+        gc.disable()  # a user's finaliser that ran here might wait for LOCK, whose holder waits for us
         with _working:
             try:
                 if finished in unsettled:
                     results.append(task())
             except BaseException as error:
                 errors.append(error)
+            if was_collecting:
+                gc.enable()
         finished.release()
 
     finished.acquire()

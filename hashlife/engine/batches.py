@@ -1,7 +1,7 @@
 """The bookkeeping of the recursion: which nodes of a batch need work, and how far the work has got."""
 
 from hashlife.engine.sharing import has_team
-from hashlife.engine.store import AGE_BITS, EMPTY, STEP_BITS, Store, Worker, current_age
+from hashlife.engine.store import AGE_BITS, EMPTY, STEP_BITS, Store, Worker, current_age, is_field
 from hashlife.native import U32, Array, inline, kernel
 from hashlife.native.intrinsics import publish, replace_if
 
@@ -19,7 +19,7 @@ def push(worker: Worker, count: int) -> Array[U32]:
 @inline
 def _holds_regions(store: Store, level: int) -> bool:
     """Squares just too large for the step are separate regions, which each go the whole way in time."""
-    return level == max(store.step_log2 + 3, LEAST_REGION_LEVEL)
+    return level == max(store.step_log2 + store.lag + 1, LEAST_REGION_LEVEL)
 
 
 @inline
@@ -28,13 +28,15 @@ def batch_size(store: Store, worker: Worker, level: int) -> int:
 
     Regions are finished a few at a time, so that results are reused before they leave the cache or the store.
     """
+    if is_field(store, level):
+        return 1
     affordable = (len(worker.stack) - worker.top) // (STACK_PER_NODE * level)
     return min(store.batch, affordable, FEW if _holds_regions(store, level) else affordable)
 
 
 @inline
 def _stamp(store: Store, level: int) -> int:
-    step_log2 = min(store.step_log2, level - 2)
+    step_log2 = min(store.step_log2, level - store.lag)
     return (store.code.number << STEP_BITS | step_log2) << AGE_BITS | current_age(store)
 
 

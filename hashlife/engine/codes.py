@@ -1,14 +1,15 @@
 """Keeps the machine code of the rules in use."""
 
 import ctypes
+from itertools import cycle
 
 from hashlife.engine.background import shielded
 from hashlife.engine.budget import BUDGET
 from hashlife.engine.collector import forget_results
 from hashlife.engine.forest import FORESTS
 from hashlife.engine.housekeeping import Housekeeper
-from hashlife.engine.steppers import has_ternary_gates, rows_stepper_ir, stepper_ir
-from hashlife.engine.store import Code
+from hashlife.engine.steppers import is_intricate, rows_stepper_ir, stepper_ir, sweeper_ir
+from hashlife.engine.store import RULE_BITS, Code
 from hashlife.native.machine import MachineCode
 from hashlife.rules import Diagram, Rule, Table
 
@@ -23,26 +24,34 @@ class Stepper:
 
     def __init__(self, rule: Rule, parity: int, number: int) -> None:
         phases = rule.phases[parity:] + rule.phases[:parity]
-        table = bytes(phases[0].table) if isinstance(phases[0], Diagram) else b""
-        self._table = ctypes.create_string_buffer(table)
-        llvm_ir = stepper_ir(phases, ternary=has_ternary_gates(), table_address=ctypes.addressof(self._table))
-        self._machine_code = MachineCode(llvm_ir=llvm_ir)
-        self._rule = rule
-        self.code = Code(self._machine_code.address("step"), number)
+        self._tables = [phase for phase in phases if isinstance(phase, Table)]
+        diagram = bytes(phases[0].table) if isinstance(phases[0], Diagram) else b""
+        self._diagram = ctypes.create_string_buffer(diagram)
+        self.is_intricate = any(map(is_intricate, self._tables))
+        self._machine_code: list[MachineCode] = []
+        self.code = Code(self._compile(stepper_ir(phases, ctypes.addressof(self._diagram))), number)
+
+    def _compile(self, llvm_ir: str) -> int:
+        self._machine_code.append(MachineCode(llvm_ir=llvm_ir))
+        return self._machine_code[-1].address("step")
 
     def prepare_streams(self, memory: Housekeeper, fact_bytes: int = FACT_BYTES) -> None:
         """Make the code and the room that only StreamLife needs."""
         memory.keep_facts_for(self, fact_bytes)
-        if not self.code.rows_stepper and isinstance(table := self._rule.phases[0], Table):
-            self._more_code = MachineCode(llvm_ir=rows_stepper_ir(table, ternary=has_ternary_gates()))
-            self.code.rows_stepper = self._more_code.address("step")
+        self.code.rows_stepper = self.code.rows_stepper or self._compile(rows_stepper_ir(self._tables[0]))
+
+    def prepare_fields(self) -> None:
+        """Make the code that only fields need."""
+        sweepers = [self._compile(sweeper_ir(table)) for table in self._tables]
+        self.code.even_sweeper, self.code.odd_sweeper = sweepers[0], sweepers[-1]
 
 
 _steppers: dict[tuple[Rule, int], Stepper] = {}
+_numbers = cycle(range(1, 1 << RULE_BITS))
 
 
 def stepper_for(rule: Rule, parity: int) -> Stepper:
-    """Its number is good for as long as the caller holds LOCK."""
+    """Its number is good until hundreds of other rules have been used."""
     return _steppers.get((rule, parity)) or shielded(lambda: _add(rule, parity))
 
 
@@ -51,5 +60,5 @@ def _add(rule: Rule, parity: int) -> Stepper:
         for forest in FORESTS.values():
             forget_results(forest.store)
         _steppers.clear()
-    stepper = _steppers[rule, parity] = Stepper(rule, parity, len(_steppers) + 1)
+    stepper = _steppers[rule, parity] = Stepper(rule, parity, next(_numbers))
     return stepper

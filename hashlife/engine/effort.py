@@ -1,4 +1,4 @@
-"""Sees a long jump through, a slice at a time. Between slices it measures, and chooses how to go on."""
+"""Sees a long jump through, a slice at a time. Between slices it makes room, and chooses the threads."""
 
 import ctypes
 import sys
@@ -8,12 +8,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, partial
 
-from hashlife.engine.background import shielded, with_deep_stack
-from hashlife.engine.batches import ALL_DONE
+from hashlife.engine.background import with_deep_stack
 from hashlife.engine.budget import BUDGET, MAX_THREADS
 from hashlife.engine.codes import Stepper
 from hashlife.engine.forest import BRIEF_FUEL, Forest
-from hashlife.engine.leaping import SAMPLES, sample_streams
+from hashlife.engine.leaping import FLAT
+from hashlife.engine.methods import Chooser
 from hashlife.engine.successor import assist
 
 Shrunk = tuple[int, int, int, int]
@@ -25,11 +25,6 @@ WIDE_ENOUGH = 0.5  # the share of the work that must come in wide batches for th
 BYTES_PER_THREAD = 16 << 20  # each holds an unfinished path that cannot be collected
 BUSY_ENOUGH = 0.7  # the share of its cores that a team must really get
 SECONDS_TO_STAND_BACK = 2.0
-FIRST_TRIAL = 1_500_000  # nodes stepped before streams are first tried; then again at each doubling
-TRIAL_SHARE = 1 / 64  # of the work so far, at most
-STREAMS_ENOUGH = 0.61  # the share of the work so far that StreamLife would have spared
-WORTH_RESTARTING = 3  # how many times the work so far must seem to lie ahead
-TRIAL_FACT_BYTES = 1 << 18
 
 
 class _Load:
@@ -42,48 +37,45 @@ _load = _Load()
 
 
 class Effort:
-    """A jump that has halted at least once. Finished work is memoised, so each attempt gets further."""
+    """Jumps that have halted at least once. Finished work is memoised, so each attempt gets further."""
 
-    def __init__(self, forest: Forest, layered: bool | None, is_deep: bool = False) -> None:
-        """``layered`` says whether to use StreamLife, or is None to find out."""
-        self.forest, self.layered, self.is_deep = forest, layered, is_deep
-        self.progress = self.stepped = 0
-        self.tried_at = self.progress_when_tried = self.avoidable = 0
-        self.team_size = 1
+    def __init__(self, forest: Forest, methods: list[int]) -> None:
+        self.forest, self.chooser = forest, Chooser(forest, methods)
+        self.stepped, self.team_size = 0, 1
         forest.memory.follow_budget()
 
-    def go_on(self, leap: Callable[[bool], Shrunk], stepper: Stepper) -> Shrunk:
-        """Make one more attempt. The caller holds LOCK."""
-        forest, memory = self.forest, self.forest.memory
+    def plan(self, stepper: Stepper, step_log2: int) -> tuple[int, int]:
+        """Make room for one more attempt, and choose its method and step. The caller holds LOCK."""
+        memory, method = self.forest.memory, self.chooser.method
         if memory.is_exhausted:
-            shielded(partial(memory.make_room, mid_jump=True))
-        if self.layered is None and self.stepped >= max(2 * self.tried_at, FIRST_TRIAL):
-            self._try_streams(stepper)
-        if self.layered:
-            shielded(partial(stepper.prepare_streams, memory))
-        attempt = partial(leap, bool(self.layered))
-        for worker in memory.workers[: self.team_size]:
-            worker.stepped = worker.stepped_wide = 0
-        if self.stepped < SHORT_JUMP and not self.is_deep:
+            memory.make_room(mid_jump=True)
+        plan = self.chooser.plan(stepper, step_log2)
+        if self.chooser.method != method:
+            self.stepped = 0  # so that the change is soon reviewed
+        return plan
+
+    def go_on(self, attempt: Callable[[], Shrunk], is_deep: bool) -> Shrunk:
+        forest, workers = self.forest, self.forest.memory.workers[: self.team_size]
+        for worker in workers:
+            worker.stepped = worker.stepped_wide = worker.swept = 0
+        if self.stepped < SHORT_JUMP and not is_deep:
             shrunk = forest.try_with_fuel(attempt, SHORT_JUMP)
         else:
             began, used = time.perf_counter(), time.process_time()
             shrunk = forest.try_with_fuel(partial(self._as_a_team, attempt), ENDLESS_FUEL, SLICE_SECONDS)
             self._mind_the_load(time.process_time() - used, time.perf_counter() - began)
-        self._take_stock()
-        return shrunk
-
-    def _take_stock(self) -> None:
-        workers = self.forest.memory.workers[: self.team_size]
         lately = sum(worker.stepped for worker in workers)
         self.stepped += lately
-        self.progress = max(self.progress, min(workers[0].progress, ALL_DONE - 1))
+        self.chooser.note(lately, sum(worker.swept for worker in workers), workers[0].progress)
         if self.stepped >= SHORT_JUMP:
             is_wide = sum(worker.stepped_wide for worker in workers) > WIDE_ENOUGH * lately
-            affordable = min(BUDGET.threads, MAX_THREADS, BUDGET.memory // BYTES_PER_THREAD)
-            if time.perf_counter() < _load.until:
-                affordable = min(affordable, _load.free_cores)
-            self.team_size = max(1, affordable) if is_wide else 1
+            self.team_size = _affordable_threads() if is_wide else 1
+        return shrunk
+
+    def finish_jump(self) -> None:
+        self.chooser.finish_jump()
+        if self.chooser.method != FLAT:  # whose jumps are many and alike
+            self.stepped, self.team_size = 0, 1
 
     def _mind_the_load(self, used: float, elapsed: float) -> None:
         """A thread without a core holds up all that wait for it, so on a busy machine use fewer."""
@@ -93,21 +85,6 @@ class Effort:
             and self.team_size > 1
         ):
             _load.free_cores, _load.until = int(used / elapsed), time.perf_counter() + SECONDS_TO_STAND_BACK
-
-    def _try_streams(self, stepper: Stepper) -> None:
-        """Switch to StreamLife once most of the work has gone on nodes that it would never have made."""
-        forest = self.forest
-        work, gain = self.stepped - self.tried_at, self.progress - self.progress_when_tried
-        self.tried_at, self.progress_when_tried = self.stepped, self.progress
-        if work * (ALL_DONE - self.progress) < WORTH_RESTARTING * self.stepped * gain:
-            return
-        shielded(partial(stepper.prepare_streams, forest.memory, TRIAL_FACT_BYTES))
-        since = max(1, forest.store.node_table.count.value - work)
-        trial = partial(sample_streams.native, forest.store, stepper.code, since)
-        passing, sampled = forest.try_with_fuel(trial, int(TRIAL_SHARE * self.stepped))
-        self.avoidable += work * passing // max(sampled, SAMPLES // 4)
-        if self.avoidable >= STREAMS_ENOUGH * self.stepped:
-            self.layered, self.progress = True, 0
 
     def _as_a_team(self, attempt: Callable[[], Shrunk]) -> Shrunk:
         memory, store = self.forest.memory, self.forest.store
@@ -126,6 +103,11 @@ class Effort:
             helper.join()
         store.team_size, store.halt.value = 1, has_halted
         return shrunk
+
+
+def _affordable_threads() -> int:
+    threads = min(BUDGET.threads, MAX_THREADS, BUDGET.memory // BYTES_PER_THREAD)
+    return max(1, min(threads, _load.free_cores) if time.perf_counter() < _load.until else threads)
 
 
 @cache

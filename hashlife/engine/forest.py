@@ -94,7 +94,7 @@ class Forest:
             if memory.is_exhausted:
                 if memory.collections > collections + 2:  # each throws away the work so far
                     raise out_of_room()
-                shielded(partial(memory.make_room, keep_results=memory.collections == collections))
+                memory.make_room(keep_results=memory.collections == collections)
             elif (tired := tired + 1) > 1:  # it has made more notes than there is room for
                 refusals += not shielded(partial(memory.try_to_grow_notes, insist=refusals == 4))
             calls = memory.calls

@@ -5,10 +5,12 @@ import gc
 from array import array
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from itertools import accumulate
 from typing import Protocol
 
 from hashlife.engine import collector
+from hashlife.engine.background import shielded
 from hashlife.engine.budget import BUDGET
 from hashlife.engine.collector import Group, Marks
 from hashlife.engine.interning import CHUNK
@@ -71,17 +73,24 @@ class Housekeeper(Memory):
 
     def make_room(self, *, mid_jump: bool = False, keep_results: bool = True) -> None:
         """Grow or collect after a table has filled, or raise LimitError."""
+        if not shielded(partial(self._try_for_room, mid_jump, keep_results)):
+            gc.collect()  # dropped patterns may be caught in cycles
+            if shielded(lambda: self.collect(self.allowance)) > TOO_FULL * self.allowance:
+                raise out_of_room()
+
+    def _try_for_room(self, mid_jump: bool, keep_results: bool) -> bool:
         try:
             if self.calls >= self.calls_when_collected + MANY_CALLS and self.table_bytes >= SMALL_TABLE:
                 self.collect(min(self.table_bytes, self.allowance), mid_jump, may_grow=True)
             elif not self._grow():
-                self._collect_at_limit(mid_jump, keep_results)
+                return self._collect_at_limit(mid_jump, keep_results)
         except (OSError, MemoryError) as error:
             with suppress(OSError, MemoryError):
                 room = self.table_bytes
                 if self.collect(room, mid_jump, keep_results=keep_results) <= MOST_KEPT * room:
-                    return
+                    return True
             raise LimitError(f"the system refused more memory; {advice()}") from error
+        return True
 
     def _grow(self) -> bool:
         wanted = []
@@ -104,17 +113,13 @@ class Housekeeper(Memory):
             return False
         return True
 
-    def _collect_at_limit(self, mid_jump: bool, keep_results: bool) -> None:
+    def _collect_at_limit(self, mid_jump: bool, keep_results: bool) -> bool:
         kept = self.collect(self.allowance, mid_jump, keep_results=keep_results)
         if mid_jump and kept > MOST_KEPT * self.allowance and self.store.batch > 1:
             self.store.batch = max(1, self.store.batch // 4)
             if kept > TOO_FULL * self.allowance:
                 kept = self.collect(self.allowance)
-        if kept > TOO_FULL * self.allowance:
-            before = len(self.roots.ids())
-            gc.collect()  # dropped patterns may be caught in cycles
-            if len(self.roots.ids()) == before or self.collect(self.allowance) > TOO_FULL * self.allowance:
-                raise out_of_room()
+        return kept <= TOO_FULL * self.allowance
 
     def collect(
         self, room: int, mid_jump: bool = False, *, keep_results: bool = True, may_grow: bool = False

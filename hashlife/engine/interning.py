@@ -68,7 +68,7 @@ def _differs(words: Array[int], start: int, key: Array[int]) -> bool:
 
 
 @inline
-def _clear(words: Array[int]) -> None:
+def clear(words: Array[int]) -> None:
     for i in range(len(words)):
         words[i] = 0
 
@@ -83,7 +83,8 @@ def _refill(store: Store, table: Table, spare: Chunk) -> bool:
             return False
         if replace_if(table.count, start, start + CHUNK):
             spare.next, spare.end = start, start + CHUNK
-            _clear(table.words[start * table.record_words : spare.end * table.record_words])
+            clear(table.words[start * table.record_words : spare.end * table.record_words])
+            table.made += CHUNK
             store.words_made += CHUNK * table.record_words
             return True
 
@@ -114,7 +115,7 @@ def _find_or_add(
         if store.team_size <= 1:
             bucket.ids[free].value = made
         elif not replace_if(bucket.ids[free], EMPTY, made):
-            _clear(record)  # another thread took the slot, perhaps for this very key
+            clear(record)  # another thread took the slot, perhaps for this very key
             continue
         bucket.tags[free] = tag
         spare.next += 1
@@ -218,7 +219,7 @@ def _index(table: Table, hashes: Array[int], width: int) -> None:
 @entry
 def index_records(store: Store, table: Table) -> None:
     """Rebuild the table's buckets from its records."""
-    _clear(table.buckets.cast(c_int64))
+    clear(table.buckets.cast(c_int64))
     if table.key_words == NODE_KEY_WORDS:  # as a small leaf's is
         _index(table, store.workers[0].homes, NODE_KEY_WORDS)
     else:

@@ -3,21 +3,20 @@
 from collections.abc import Callable
 from functools import partial
 
-from hashlife.engine.background import LOCK, settle, shielded, unsettled
+from hashlife.engine.background import LOCK, settle, unsettled
 from hashlife.engine.batches import ALL_DONE
 from hashlife.engine.codes import stepper_for
 from hashlife.engine.effort import Effort
-from hashlife.engine.leaping import leap
+from hashlife.engine.leaping import FLAT, HASHLIFE, STREAMLIFE, leap
+from hashlife.engine.methods import suits
+from hashlife.engine.store import FIELD_LAG
 from hashlife.engine.tree import Tree, placed
 from hashlife.rules import Rule
 
 Progress = Callable[[int, int], object]
 
 DEEP = 1000  # levels; a jump of more could overflow the stack of the caller's thread
-
-
-def can_split_streams(rule: Rule) -> bool:
-    return rule.states == 2 and len(rule.phases) == 1
+ANY_METHOD = (HASHLIFE, STREAMLIFE, FLAT)
 
 
 def advance(
@@ -26,67 +25,48 @@ def advance(
     generation: int,
     count: int,
     progress: Progress | None = None,
-    layered: bool | None = None,
+    methods: tuple[int, ...] = ANY_METHOD,
+    *,
+    surrounded: bool = True,
 ) -> Tree:
-    """The tree ``count`` generations after ``generation``, on the unbounded plane."""
-    done = 0
-    while done < count and tree.square.id:
-        left = count - done
+    """The tree ``count`` generations after ``generation``, by any of these methods that suits the rule."""
+    forest, done, reported, effort = tree.square.forest, 0, 0, None
+    memory, is_brief = (
+        forest.memory,
+        methods[0] == HASHLIFE and max(tree.square.level, count.bit_length()) <= DEEP,
+    )
+    while done < count and (square := tree.square).id:
+        left, method = count - done, HASHLIFE
         step_log2 = (left & -left).bit_length() - 1  # short jumps first, while the pattern is small
-        margins = max(2, step_log2 + 3 - tree.square.level)  # so that even light cannot leave the centre
-        report = progress and partial(_report, progress, done, 1 << step_log2, count)
-        tree = jump(tree, rule, (generation + done) % len(rule.phases), step_log2, margins, report, layered)
-        done += 1 << step_log2
+        with LOCK:
+            if unsettled:
+                settle()
+            memory.calls = calls = memory.calls + 1
+            stepper = stepper_for(rule, (generation + done) % len(rule.phases))
+            if not is_brief:
+                effort = effort or Effort(forest, [method for method in methods if suits(method, rule)])
+                method, step_log2 = effort.plan(stepper, step_log2)
+            least_level = step_log2 + (FIELD_LAG if method == FLAT else 3)  # so that even light stays inside
+            margins = max(2, least_level - square.level) if surrounded else 0
+            level = square.level + margins - 1
+            task = forest.store, square, square.level, margins, stepper.code, step_log2, method
+            shrunk = effort.go_on(partial(leap.native, *task), level > DEEP) if effort else leap.native(*task)
+            if forest.halt.value or memory.calls != calls:
+                is_brief = False
+            else:
+                corner = (1 << square.level) - (1 << level) >> 1
+                tree = placed(forest, shrunk, level, tree.x + corner, tree.y + corner)
+                done += 1 << step_log2
+                if effort:
+                    effort.finish_jump()
         if progress and done < count:
-            progress(done, count)
+            under_way = (effort.chooser.progress << step_log2) // ALL_DONE if effort else 0
+            progress(reported := max(reported, done + under_way), count)
     if progress:
         progress(count, count)
     return tree
 
 
-def _report(progress: Progress, start: int, length: int, total: int, part: int) -> None:
-    progress(start + length * part // ALL_DONE, total)
-
-
-def jump(
-    tree: Tree,
-    rule: Rule,
-    parity: int,
-    step_log2: int,
-    margins: int,
-    report: Callable[[int], object] | None = None,
-    layered: bool | None = None,
-) -> Tree:
-    """The centre of the tree's square, once doubled ``margins`` times, 2^step_log2 generations on.
-
-    ``layered`` says whether to use StreamLife, or is None to find out.
-    """
-    square, forest = tree.square, tree.square.forest
-    level = square.level + margins - 1
-    corner = (1 << square.level) - (1 << level) >> 1
-    effort, memory = None, forest.memory
-    if level > DEEP:
-        with LOCK:
-            settle()
-            effort = Effort(forest, layered if can_split_streams(rule) else False, is_deep=True)
-    while True:
-        with LOCK:
-            if unsettled:
-                settle()
-            memory.calls = calls = memory.calls + 1
-            stepper = stepper_for(rule, parity)
-            code = stepper.code
-            if effort is None:
-                if layered:
-                    shielded(partial(stepper.prepare_streams, memory))
-                shrunk = leap.native(
-                    forest.store, square, square.level, margins, code, step_log2, layered is True
-                )
-            else:
-                attempt = partial(leap.native, forest.store, square, square.level, margins, code, step_log2)
-                shrunk = effort.go_on(attempt, stepper)
-            if not forest.halt.value and memory.calls == calls:
-                return placed(forest, shrunk, level, tree.x + corner, tree.y + corner)
-            effort = effort or Effort(forest, layered if can_split_streams(rule) else False)
-        if report:
-            report(effort.progress)
+def jump(tree: Tree, rule: Rule, generation: int, count: int, progress: Progress | None = None) -> Tree:
+    """The central half of the tree's square, after a power of two up to a quarter of its side."""
+    return advance(tree, rule, generation, count, progress, (HASHLIFE, STREAMLIFE), surrounded=False)

@@ -2,22 +2,34 @@
 
 from hashlife.engine.algebra import UNION, combine
 from hashlife.engine.batches import push
-from hashlife.engine.framing import part, shrink, surround
-from hashlife.engine.interning import join
-from hashlife.engine.store import EMPTY, LEAF_FLAG, Code, Store, Worker, children, halted
+from hashlife.engine.framing import shrink, surround
+from hashlife.engine.overlaps import centres, children_of_all
+from hashlife.engine.store import (
+    EMPTY,
+    FIELD_LAG,
+    LEAF_FLAG,
+    LIGHT_LAG,
+    Code,
+    Store,
+    Worker,
+    children,
+    halted,
+)
 from hashlife.engine.streams import PAIR, are_independent
 from hashlife.engine.successor import memoised_successors
 from hashlife.native import U32, Array, entry, kernel
 
+HASHLIFE, STREAMLIFE, FLAT = range(3)
 SAMPLES = 128
 LOWEST_SAMPLED, HIGHEST_SAMPLED = 7, 16  # lower, two streams do not fit; higher, a trial costs too much
 
 
 @kernel
-def _begin(store: Store, code: Code, step_log2: int) -> Worker:
+def _begin(store: Store, code: Code, step_log2: int, lag: int) -> Worker:
     worker = store.workers[0]
+    store.code.even_sweeper, store.code.odd_sweeper = code.even_sweeper, code.odd_sweeper
     store.code.stepper, store.code.rows_stepper = code.stepper, code.rows_stepper
-    store.code.number, store.step_log2 = code.number, step_log2
+    store.code.number, store.step_log2, store.lag = code.number, step_log2, lag
     store.claim += worker.top != 0  # the last attempt halted, so its claims lapse
     worker.top = worker.progress = 0
     return worker
@@ -34,13 +46,13 @@ def _step(store: Store, worker: Worker, square: int, level: int, layered: bool) 
 
 @entry
 def leap(
-    store: Store, square: int, level: int, margins: int, code: Code, step_log2: int, layered: bool
+    store: Store, square: int, level: int, margins: int, code: Code, step_log2: int, method: int
 ) -> tuple[int, int, int, int]:
     """Surround a square with empty space ``margins`` times, and give its successor as ``shrink`` does."""
-    worker = _begin(store, code, step_log2)
+    worker = _begin(store, code, step_log2, FIELD_LAG if method == FLAT else LIGHT_LAG)
     for _ in range(margins):
         square = surround(store, square)
-    layers, level = _step(store, worker, square, level + margins, layered), level + margins - 1
+    layers, level = _step(store, worker, square, level + margins, method == STREAMLIFE), level + margins - 1
     shrunk = shrink(store, combine(store, layers[0], layers[1], level, UNION), level)
     if not halted(store):
         worker.top = 0
@@ -50,7 +62,7 @@ def leap(
 @entry
 def sample_streams(store: Store, code: Code, since: int) -> tuple[int, int]:
     """Try nodes made since an id: how many are just streams that pass each other, and how many were tried."""
-    worker, made, passing = _begin(store, code, 0), store.node_table.count.value - since, 0
+    worker, made, passing = _begin(store, code, 0, LIGHT_LAG), store.node_table.count.value - since, 0
     for i in range(SAMPLES):
         square = since + made * i // SAMPLES
         level = _level_of(store, square)
@@ -66,15 +78,9 @@ def sample_streams(store: Store, code: Code, since: int) -> tuple[int, int]:
 def _holds_passing_streams(store: Store, worker: Worker, square: int, level: int) -> bool:
     """Only the centre is judged, since the edges cut ships into debris."""
     layers = _step(store, worker, surround(store, square), level + 1, True)
-    forward, backward = _centre(store, worker, layers[0]), _centre(store, worker, layers[1])
-    return layers[0] != EMPTY != layers[1] and are_independent(store, worker, forward, backward, level - 1)
-
-
-@kernel
-def _centre(store: Store, worker: Worker, square: int) -> int:
-    nw, ne, sw, se = children(store, square)
-    nw, ne, sw, se = part(store, nw, ne, sw, se, 1, 1)
-    return join(store, worker, nw, ne, sw, se)
+    inner = push(worker, 2)
+    centres(store, worker, children_of_all(store, layers, worker.keys), level, inner)
+    return layers[0] != EMPTY != layers[1] and are_independent(store, worker, inner[0], inner[1], level - 1)
 
 
 @kernel

@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 from hashlife.engine.budget import MAX_THREADS
+from hashlife.engine.fields import FIELD_BYTES
 from hashlife.engine.interning import CHUNK, NODE_KEY_WORDS, NODE_WORDS, index_records
 from hashlife.engine.leaves import Layout
 from hashlife.engine.notes import copy_notes
@@ -122,6 +123,7 @@ class Memory:
             worker.stack = Array.over(stack)
             worker.keys = Array.over(blank_pages(5 * BATCH * ctypes.sizeof(Quad)))
             worker.ids = Array.over(blank_pages(9 * BATCH * ctypes.sizeof(ctypes.c_uint32)))
+            worker.field = Array.over(blank_pages(FIELD_BYTES))
             self.stacks.append(stack)
 
     @property

@@ -2,13 +2,14 @@
 
 import operator
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 from hashlife.engine.background import LOCK, settle, shielded
 from hashlife.engine.budget import BUDGET, parse_size
 from hashlife.engine.housekeeping import bytes_in_use, fits, follow_budget, out_of_room
 
 NEGLIGIBLE = 1 << 18  # bytes
+_NO_RESERVATION = nullcontext()
 
 
 def configure(*, memory: int | str | None = None, threads: int | None = None) -> None:
@@ -33,12 +34,13 @@ def thread_budget() -> int:
     return BUDGET.threads
 
 
-@contextmanager
-def reserved(size: int) -> Iterator[None]:
+def reserved(size: int) -> AbstractContextManager[None]:
     """Count a temporary buffer against the memory budget, or raise LimitError if it cannot fit."""
-    if size <= NEGLIGIBLE:
-        yield
-        return
+    return _NO_RESERVATION if size <= NEGLIGIBLE else _reservation(size)
+
+
+@contextmanager
+def _reservation(size: int) -> Iterator[None]:
     ticket = object()
     try:
         with LOCK:

@@ -4,7 +4,7 @@ A thread that waits for a result of some rank takes work only of that rank or be
 for lower ranks still, so threads never wait in a circle.
 """
 
-from hashlife.engine.store import Store, Worker, halted
+from hashlife.engine.store import Store, Worker, halted, is_field
 from hashlife.native import U32, Array, Atomic, inline, kernel
 from hashlife.native.intrinsics import call_address, observe, publish, replace_if
 
@@ -28,10 +28,11 @@ def has_team(store: Store) -> bool:
 
 
 @kernel
-def give_away(store: Store, squares: Array[U32], rank: int) -> Array[U32]:
+def give_away(store: Store, squares: Array[U32], level: int, layered: bool) -> Array[U32]:
     """Give each idle thread the later half of what is left, while that is worth it. Returns the rest."""
+    rank, fewest = rank_of(level, layered), 2 if is_field(store, level) else WORTH_SHARING
     for other in store.workers[: store.team_size]:
-        if len(squares) < WORTH_SHARING:
+        if len(squares) < fewest:
             break
         mailbox, kept = other.mailbox, len(squares) >> 1
         highest = observe(mailbox.state)

@@ -16,8 +16,10 @@ from hashlife.engine.notes import new_question
 from hashlife.engine.settings import NEGLIGIBLE, reserved
 from hashlife.engine.sketching import NO_ROOM, Header
 from hashlife.engine.tree import Tree, placed
+from hashlife.errors import LimitError
 
 HEADER_WORDS = ctypes.sizeof(Header) // 4
+MAX_WORDS = 1 << 32  # or offsets would wrap
 SMALL_SKETCH = 4096  # bytes
 LARGE_CANVAS = 16 << 20  # bytes; a full canvas of this size is emptied into its tree
 CANVAS_SHARE = 1 / 32  # of the memory budget, at most
@@ -39,15 +41,18 @@ def blank_sketch(states: int, size: int = SMALL_SKETCH) -> bytearray:
 
 def from_sketch(sketch: bytes | bytearray, states: int, x: int = 0, y: int = 0) -> Tree:
     """The tree of a sketch whose corner is at (x, y). Its root must lie above the level of a leaf."""
-    forest, header = forest_for(states), Header.from_buffer_copy(sketch)
-    if (size := ledger_size(header)) <= NEGLIGIBLE:
-        with LOCK:
-            shrunk = forest.call(adopt, sketch, bytearray(size), new_question())
-            return placed(forest, shrunk, header.level, x, y)
+    forest, header = forest_for(states), _read_header(sketch)
+    size = ledger_size(header)
     with reserved(size), LOCK:
-        return placed(
-            forest, forest.call(adopt, sketch, blank_pages(size), new_question()), header.level, x, y
-        )
+        ledger = bytearray(size) if size <= NEGLIGIBLE else blank_pages(size)  # most of it is never touched
+        return placed(forest, forest.call(adopt, sketch, ledger, new_question()), header.level, x, y)
+
+
+def _read_header(sketch: bytes | bytearray) -> Header:
+    header = Header.from_buffer_copy(sketch)
+    if header.used > MAX_WORDS:
+        raise LimitError(f"a pattern's distinct squares may take at most {4 * MAX_WORDS >> 30} GiB")
+    return header
 
 
 def to_sketch(tree: Tree) -> bytearray:
@@ -57,7 +62,7 @@ def to_sketch(tree: Tree) -> bytearray:
     while (root := square.forest.call(sketching.export, square, square.level, sketch, question)) == NO_ROOM:
         with reserved(2 * len(sketch)):
             sketch += bytes(len(sketch) // 2)
-    header = Header.from_buffer_copy(sketch)
+    header = _read_header(sketch)
     header.root, header.level = root, square.level
     sketch[: len(_BITS_HEADER)] = bytes(header)
     del sketch[4 * header.used :]

@@ -1,128 +1,133 @@
-"""Compiles a rule into machine code that steps a block of four leaves to the leaf in its centre.
+"""Compiles a rule into machine code that steps cells. This is all that the engine knows of a rule."""
 
-This is all that the engine knows of a rule. The code is ``void step(nw, ne, sw, se, out, generations)``,
-on the addresses of leaves, for up to a quarter as many generations as the block is wide.
-"""
-
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache, partial
 from typing import Any
 
 from llvmlite import ir
 
+from hashlife.engine.emitting import (
+    I8,
+    I32,
+    I64,
+    LANES,
+    STRIPE,
+    STRIPES,
+    circuit_for,
+    emit_circuit,
+    emit_generation,
+    emit_loop,
+    finish,
+    has_ternary_gates,
+    new_function,
+    pick,
+)
 from hashlife.engine.leaves import BITS, BYTES
-from hashlife.native.machine import processor
-from hashlife.rules import Diagram, Table, circuit
+from hashlife.rules import Diagram, Table
 
-I8, I32, I64 = ir.IntType(8), ir.IntType(32), ir.IntType(64)
 SIDE = 1 << BITS.leaf_level
 
-# A plane of 64 rows is eight vectors, and vector r holds rows r, r + 8, r + 16 and so on. A row's
-# neighbours above and below are then in the same lane of another vector, and cost nothing to fetch.
-STRIPES = LANES = 8
-STRIPE = ir.VectorType(I64, LANES)
-Plane = Callable[[int], Any]  # lazy, so that each stripe is finished while its inputs are in registers
+
+def is_intricate(table: Table) -> bool:
+    """Whether a rule's circuit takes far longer than moving its cells about does."""
+    return circuit_for(table).cost >= (24 if has_ternary_gates() else 48)
 
 
-def has_ternary_gates() -> bool:
-    return "+avx512f" in processor()[1].split(",")
+def stepper_ir(phases: Sequence[Table | Diagram], diagram_address: int = 0) -> str:
+    """LLVM IR for ``void step(nw, ne, sw, se, out, generations)``, on the addresses of leaves.
 
-
-def stepper_ir(phases: Sequence[Table | Diagram], *, ternary: bool, table_address: int = 0) -> str:
-    """LLVM IR that applies the phases in turn. ``ternary`` uses AVX-512's three-input gates."""
-    function = ir.Function(ir.Module(), ir.FunctionType(ir.VoidType(), [I64] * 6), "step")
-    builder = ir.IRBuilder(function.append_basic_block())
-    *leaves, out, generations = function.args
+    It applies the phases in turn to a block of four leaves, for up to a quarter as many generations as the
+    block is wide, and gives the leaf in its centre.
+    """
+    builder, (*leaves, out, generations) = new_function(6)
     if isinstance(phases[0], Diagram):
-        _step_bytes(builder, phases[0], I64(table_address), leaves, out, generations)
+        _step_bytes(builder, phases[0], I64(diagram_address), leaves, out, generations)
     else:
         tables = [phase for phase in phases if isinstance(phase, Table)]
-        _step_bits(builder, tables, ternary, leaves, out, generations)
-    builder.ret_void()
-    return str(function.module)
+        _step_bits(builder, tables, leaves, out, generations)
+    return finish(builder)
 
 
-def rows_stepper_ir(table: Table, *, ternary: bool) -> str:
+def rows_stepper_ir(table: Table) -> str:
     """LLVM IR for ``void step(before, after, generations)``, on the addresses of 64 rows of 64 cells."""
-    function = ir.Function(ir.Module(), ir.FunctionType(ir.VoidType(), [I64] * 3), "step")
-    builder, block = ir.IRBuilder(function.append_basic_block()), ir.VectorType(I64, 2 * SIDE).as_pointer()
-    before, after = (builder.inttoptr(address, block) for address in function.args[:2])
-    rows = builder.load(before, align=8)
-    builder.store(
-        _step_rows(builder, [table], ternary, rows, function.args[2], range(2 * SIDE)), after, align=8
-    )
-    builder.ret_void()
-    return str(function.module)
+    builder, (before, after, generations) = new_function(3)
+    block = ir.VectorType(I64, 2 * SIDE).as_pointer()
+    rows = builder.load(builder.inttoptr(before, block), align=8)
+    rows = _step_rows(builder, [table], rows, generations, range(2 * SIDE))
+    builder.store(rows, builder.inttoptr(after, block), align=8)
+    return finish(builder)
 
 
-def _step_bits(
-    builder: Any, tables: list[Table], ternary: bool, leaves: list[Any], out: Any, generations: Any
-) -> None:
+def sweeper_ir(table: Table) -> str:
+    """LLVM IR for ``void step(before, after, firsts, count)``: one generation of some bands of eight rows."""
+    builder, (before, after, firsts, count) = new_function(4)
+
+    before, after = (builder.inttoptr(rows, I64.as_pointer()) for rows in (before, after))
+    firsts = builder.inttoptr(firsts, I32.as_pointer())
+
+    def step_next_band(index: list[Any]) -> list[Any]:
+        _step_band(builder, table, before, after, builder.zext(builder.load(builder.gep(firsts, index)), I64))
+        return [builder.add(index[0], I64(1))]
+
+    emit_loop(builder, count, [I64(0)], [step_next_band])
+    return finish(builder)
+
+
+def _step_band(builder: Any, table: Table, before: Any, after: Any, first: Any) -> None:
+    def band(rows: Any, dy: int) -> Any:
+        return builder.bitcast(builder.gep(rows, [builder.add(first, I64(dy))]), STRIPE.as_pointer())
+
+    cells = cache(lambda dy: builder.load(band(before, dy), align=8))
+    stepped = emit_circuit(builder, table, cells, lambda plane, dy: plane(dy))
+    builder.store(stepped(0), band(after, 0), align=8)
+
+
+def _step_bits(builder: Any, tables: list[Table], leaves: list[Any], out: Any, generations: Any) -> None:
     leaf = ir.VectorType(I32, SIDE)
     nw, ne, sw, se = (builder.load(builder.inttoptr(at, leaf.as_pointer()), align=8) for at in leaves)
     side_by_side = [row + SIDE * half for row in range(SIDE) for half in range(2)]
     north, south = (
-        builder.bitcast(_pick(builder, side_by_side, west, east), ir.VectorType(I64, SIDE))
+        builder.bitcast(pick(builder, side_by_side, west, east), ir.VectorType(I64, SIDE))
         for west, east in ((nw, ne), (sw, se))
     )
     rows = range(SIDE // 2, SIDE // 2 + SIDE)
-    middle = _step_rows(
-        builder, tables, ternary, _pick(builder, range(2 * SIDE), north, south), generations, rows
-    )
+    middle = _step_rows(builder, tables, pick(builder, range(2 * SIDE), north, south), generations, rows)
     centre = builder.trunc(builder.lshr(middle, middle.type([SIDE // 2] * SIDE)), leaf)
     builder.store(centre, builder.inttoptr(out, leaf.as_pointer()), align=8)
 
 
-def _step_rows(
-    builder: Any, tables: list[Table], ternary: bool, rows: Any, generations: Any, wanted: Sequence[int]
-) -> Any:
+def _step_rows(builder: Any, tables: list[Table], rows: Any, generations: Any, wanted: Sequence[int]) -> Any:
     """Step a vector of 64 rows, and give those that are wanted."""
-    start = [_pick(builder, range(r, 2 * SIDE, STRIPES), rows) for r in range(STRIPES)]
-    steps = [partial(emit_generation, builder, table, ternary) for table in tables]
+    if is_intricate(tables[0]):
+        return pick(builder, wanted, _step_in_bands(builder, tables, rows, generations))
+    start = [pick(builder, range(r, 2 * SIDE, STRIPES), rows) for r in range(STRIPES)]
+    steps = [partial(emit_generation, builder, table) for table in tables]
     parts = emit_loop(builder, generations, start, steps)
     while len(parts) > 1:
         whole = range(2 * parts[0].type.count)
-        parts = [_pick(builder, whole, *parts[i : i + 2]) for i in range(0, len(parts), 2)]
-    return _pick(builder, [y % STRIPES * LANES + y // STRIPES for y in wanted], parts[0])
+        parts = [pick(builder, whole, *parts[i : i + 2]) for i in range(0, len(parts), 2)]
+    return pick(builder, [y % STRIPES * LANES + y // STRIPES for y in wanted], parts[0])
 
 
-def emit_generation(builder: Any, table: Table, ternary: bool, stripes: list[Any]) -> list[Any]:
-    """Emit one generation of a plane of 64 by 64 cells. Its outermost cells come out wrong."""
+def _step_in_bands(builder: Any, tables: list[Table], rows: Any, generations: Any) -> Any:
+    """A large circuit would spill from the registers anyway, and one copy of it compiles far sooner."""
+    planes = [builder.alloca(I64, 2 * SIDE + LANES) for _ in range(2)]  # the last band may overhang
+    for plane in planes:
+        builder.store(rows, builder.bitcast(plane, rows.type.as_pointer()), align=8)
 
-    def shift(plane: Plane, dx: int, dy: int) -> Plane:
-        @cache
-        def stripe(r: int) -> Any:
-            if dx:
-                return (builder.lshr if dx > 0 else builder.shl)(plane(r), STRIPE([1] * LANES))
-            if 0 <= r + dy < STRIPES:
-                return plane(r + dy)
-            return _pick(builder, [(lane + dy) % LANES for lane in range(LANES)], plane((r + dy) % STRIPES))
+    def generation(table: Table, state: list[Any]) -> list[Any]:
+        before, after, spoilt = state
 
-        return stripe
+        def step_next_band(first: list[Any]) -> list[Any]:
+            _step_band(builder, table, before, after, first[0])
+            return [builder.add(first[0], I64(LANES))]
 
-    def gate(truth_table: int, *planes: Plane) -> Plane:
-        return cache(lambda r: _gate(builder, truth_table, [plane(r) for plane in planes]))
+        bands = builder.sub(I64(STRIPES), builder.udiv(spoilt, I64(LANES // 2)))
+        emit_loop(builder, bands, [spoilt], [step_next_band])
+        return [after, before, builder.add(spoilt, I64(1))]
 
-    cells: Plane = stripes.__getitem__
-    return list(map(circuit(table, ternary).run(cells, shift, gate), range(STRIPES)))
-
-
-def _gate(builder: Any, truth_table: int, inputs: list[Any]) -> Any:
-    if len(inputs) == 3:
-        kind = ir.FunctionType(STRIPE, [STRIPE] * 3 + [I32])
-        ternary_logic = builder.module.declare_intrinsic("llvm.x86.avx512.pternlog.q.512", fnty=kind)
-        return builder.call(ternary_logic, [*inputs, I32(truth_table)])
-    a, b, ones = inputs[0], inputs[-1], STRIPE([-1] * LANES)
-    if len(inputs) == 1:
-        truth_table = (truth_table & 1) * 0b0011 | (truth_table >> 1) * 0b1100
-    if truth_table & 1:
-        return builder.xor(_gate(builder, truth_table ^ 0b1111, [a, b]), ones)
-    if truth_table in (0b0100, 0b0010):
-        kept, negated = (a, b) if truth_table == 0b0100 else (b, a)
-        return builder.and_(kept, builder.xor(negated, ones))
-    if operation := {0b1000: builder.and_, 0b1110: builder.or_, 0b0110: builder.xor}.get(truth_table):
-        return operation(a, b)
-    return {0b1100: a, 0b1010: b, 0b0000: STRIPE(None)}[truth_table]
+    last, *_ = emit_loop(builder, generations, [*planes, I64(1)], [partial(generation, t) for t in tables])
+    return builder.load(builder.bitcast(last, rows.type.as_pointer()), align=8)
 
 
 def _step_bytes(
@@ -168,37 +173,3 @@ def _step_bytes(
         builder.store(
             builder.load(row(cell(final, side // 2, I64(side // 2 + y))), align=1), leaf_row(out, y)
         )
-
-
-def _pick(builder: Any, indices: Sequence[int], first: Any, second: Any = None) -> Any:
-    """The items at these indices in two vectors laid end to end."""
-    return builder.shuffle_vector(first, second or first, ir.VectorType(I32, len(indices))(list(indices)))
-
-
-def emit_loop(builder: Any, count: Any, values: list[Any], bodies: Sequence[Callable[..., Any]]) -> list[Any]:
-    """Emit a loop that passes the values through the bodies in turn, ``count`` bodies in all."""
-    entry, head, done = builder.block, builder.append_basic_block(), builder.append_basic_block()
-
-    def merges(block: Any) -> list[Any]:
-        with builder.goto_block(block):
-            return [builder.phi(value.type) for value in (count, *values)]
-
-    def arrive(phis: list[Any], state: list[Any], block: Any) -> None:
-        for phi, value in zip(phis, state, strict=True):
-            phi.add_incoming(value, block)
-
-    builder.branch(head)
-    state, at_head, at_end = [count, *values], merges(head), merges(done)
-    arrive(at_head, state, entry)
-    builder.position_at_end(head)
-    state = at_head
-    for body in bodies:
-        arrive(at_end, state, builder.block)
-        going_on = builder.append_basic_block()
-        builder.cbranch(builder.icmp_signed(">", state[0], I64(0)), going_on, done)
-        builder.position_at_end(going_on)
-        state = [builder.sub(state[0], I64(1)), *body(state[1:])]
-    arrive(at_head, state, builder.block)
-    builder.branch(head)
-    builder.position_at_end(done)
-    return at_end[1:]

@@ -18,6 +18,9 @@ MAX_LEAF_ROWS = 32
 BUCKET_SLOTS = 12
 CACHE_LINE = 64
 
+FIELD_LEVEL, FIELD_STEP_LOG2 = 10, 5
+LIGHT_LAG, FIELD_LAG = 2, FIELD_LEVEL - FIELD_STEP_LOG2
+
 # A node's stamp says what its result is. From the low bit up: when it was last used, the step, the rule.
 AGE_BITS, STEP_BITS, RULE_BITS = 8, 13, 10
 AGE_MASK = (1 << AGE_BITS) - 1
@@ -60,6 +63,7 @@ class Table(Struct):
     capacity: int
     count: Atomic
     exhausted: U32
+    made: int  # records ever added, near enough
 
 
 @struct
@@ -107,6 +111,8 @@ class Code(Struct):
     stepper: int  # the address of its machine code
     number: int  # stamps its results
     rows_stepper: int  # for StreamLife
+    even_sweeper: int  # for fields
+    odd_sweeper: int
 
 
 @struct
@@ -119,10 +125,12 @@ class Worker(Struct):
     progress: int  # set on halting: how much of the jump is done
     stepped: int  # nodes that it has stepped
     stepped_wide: int  # those of them that came in batches worth sharing
+    swept: int  # bands of fields that it has stepped
     spare_nodes: Chunk
     spare_leaves: Chunk
     keys: Array[Quad]
     ids: Array[U32]
+    field: Array[int]
     homes: Annotated[Array[int], STRIP]  # of the keys being looked up
     tags: Annotated[Array[int], STRIP]
     misses: Annotated[Array[int], STRIP]
@@ -146,6 +154,7 @@ class Store(Struct):
     # The jump in hand.
     code: Code
     step_log2: int
+    lag: int  # a square of level k goes 2^(k - lag) generations at most
     claim: int
     batch: int
     team_size: int
@@ -161,6 +170,12 @@ class Store(Struct):
 @inline
 def halted(store: Store) -> bool:
     return observe(store.halt) != 0
+
+
+@inline
+def is_field(store: Store, level: int) -> bool:
+    """Whether squares of this level are stepped flat."""
+    return store.lag == FIELD_LAG and level == FIELD_LEVEL
 
 
 @inline

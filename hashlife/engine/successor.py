@@ -4,15 +4,18 @@ The successor of a square of side 2^k is its central half, 2^step generations on
 
 ``layered`` turns the same recursion into StreamLife (see ``streams``). An array of squares is then all the
 forward layers followed by all the backward layers, and the nodes that are memoised are pairs.
+
+A greater ``store.lag`` makes each level go less far in time, and ends the recursion at ``fields``.
 """
 
 from hashlife.engine.batches import ALL_DONE, batch_size, claim, memoise, note_progress, push
+from hashlife.engine.fields import LEAVES, step_field
 from hashlife.engine.interning import join_all
 from hashlife.engine.leaves import step_blocks
 from hashlife.engine.overlaps import Nine, centres, children_of_all, four_quarters, nine_parts
 from hashlife.engine.sharing import ANY_RANK, WORTH_SHARING, give_away, has_team, idle_while, rank_of
 from hashlife.engine.ships import step_layered_blocks
-from hashlife.engine.store import Quad, Store, Worker, halted, spend
+from hashlife.engine.store import Quad, Store, Worker, halted, is_field, spend
 from hashlife.engine.streams import pair_up, sort_layers, sort_out_independent, unpair
 from hashlife.native import U32, Array, entry, inline, kernel
 from hashlife.native.intrinsics import observe
@@ -32,7 +35,7 @@ def successors(
         return
 
     nine, four, stepped = push(worker, 9 * len(squares)), push(worker, 4 * len(squares)), worker.ids
-    in_two_halves = store.step_log2 >= level - 2  # or else the nine parts go the whole way in time
+    in_two_halves = store.step_log2 >= level - store.lag  # or else the nine parts go the whole way in time
 
     nine_parts(store, worker, squares, nine.cast(Nine))
     if not memoised_successors(store, worker, nine, level - 1, layered, stepped):
@@ -80,20 +83,23 @@ def _work_through(store: Store, worker: Worker, claimed: Array[U32], level: int,
     top = worker.top
     while len(claimed):
         if has_team(store):
-            claimed = give_away(store, claimed, rank_of(level, layered))
+            claimed = give_away(store, claimed, level, layered)
         batch = claimed[: max(1, batch_size(store, worker, level) >> layered)]
         results = push(worker, len(batch))
         if layered:
             _step_pairs(store, worker, batch, level, results)
+        elif is_field(store, level):
+            results[0] = step_field(store, worker, batch[0])
         else:
             successors(store, worker, batch, level, False, results)
         if halted(store):
             return
         memoise(store, batch, level, results)
+        work = LEAVES if is_field(store, level) else len(batch)
+        worker.stepped += work
+        worker.stepped_wide += work * (work >= WORTH_SHARING)
         worker.top, claimed = top, claimed[len(batch) :]
-        worker.stepped += len(batch)
-        worker.stepped_wide += len(batch) * (len(batch) >= WORTH_SHARING)
-        spend(store, worker, len(batch))
+        spend(store, worker, work)
 
 
 @kernel

@@ -46,6 +46,15 @@ def find_byte(sixteen: Array[U8], wanted: int) -> int:
 
 
 @intrinsic("""
+    %address = extractvalue {ptr, i64} %sixty_four, 0
+    %words = load <64 x i64>, ptr %address, align 8
+    %bits = icmp ne <64 x i64> %words, zeroinitializer
+    %mask = bitcast <64 x i1> %bits to i64    ret i64 %mask""")
+def nonzero_words(sixty_four: Array[int]) -> int:
+    """A mask with bit i set where word i is not 0."""
+
+
+@intrinsic("""
     %address = extractvalue {ptr, i64} %memory, 0
     call void @llvm.prefetch.p0(ptr %address, i32 0, i32 3, i32 1)""")
 def prefetch(memory: Array[U8]) -> None:

@@ -117,7 +117,7 @@ class Walk:
 
 
 def any_method(chance, pattern):
-    return chance.choice(["auto", "hashlife", "streamlife"]) if pattern.rule.states == 2 else "auto"
+    return chance.choice(["auto", "hashlife", "streamlife", "flat"]) if pattern.rule.states == 2 else "auto"
 
 
 def check(pattern, states):

@@ -10,8 +10,8 @@ import pytest
 from llvmlite import binding as llvm
 
 import hashlife as hl
-from hashlife.engine import budget
-from hashlife.engine.steppers import rows_stepper_ir, stepper_ir
+from hashlife.engine import budget, emitting
+from hashlife.engine.steppers import rows_stepper_ir, stepper_ir, sweeper_ir
 from tests.stress.processes import ROOT, in_a_new_process, needs_linux, output_of, start
 
 USE_A_KERNEL = "from tests.sample_kernels.samples import is_odd; print(is_odd(7))"
@@ -109,12 +109,14 @@ def test_a_closed_pipe_ends_a_command_quietly(arguments):
 
 
 @pytest.mark.parametrize("triple", ["aarch64-unknown-linux-gnu", "arm64-apple-macosx11.0"])
-def test_leaf_kernels_compile_for_arm(triple):
+def test_leaf_kernels_compile_for_arm(triple, monkeypatch):
+    monkeypatch.setattr(emitting, "has_ternary_gates", lambda: False)
     llvm.initialize_all_targets()
     llvm.initialize_all_asmprinters()
     machine = llvm.Target.from_triple(triple).create_target_machine(opt=2)
-    programs = [stepper_ir(hl.Rule(rule).phases, ternary=False) for rule in ("Life", "B03/S23", "WireWorld")]
-    for program in (*programs, rows_stepper_ir(hl.Rule("Life").phases[0], ternary=False)):
+    programs = [stepper_ir(hl.Rule(rule).phases) for rule in ("Life", "B03/S23", "WireWorld")]
+    life = hl.Rule("Life").phases[0]
+    for program in (*programs, rows_stepper_ir(life), sweeper_ir(life)):
         module = llvm.parse_assembly(program)
         module.verify()
         assert "\tldr\t" in machine.emit_assembly(module)
@@ -126,7 +128,7 @@ def test_leaf_kernels_are_right_without_avx_512():
     code = """
 import os, hashlife as hl
 from hashlife.native import machine
-from hashlife.engine import has_ternary_gates
+from hashlife.engine.emitting import has_ternary_gates
 from tests import naive
 soup = hl.soup(12, 12, seed=1)
 os.environ["NUMBA_CPU_NAME"] = "x86-64-v3"

@@ -1,3 +1,4 @@
+import gc
 import random
 import re
 from pathlib import Path
@@ -8,7 +9,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import Bundle, RuleBasedStateMachine, initialize, invariant, rule
 
 import hashlife as hl
-from hashlife.engine import codes
+from hashlife.engine import codes, sketch
 from hashlife.engine.forest import forest_for
 from tests import naive, strategies
 from tests.stress import soak
@@ -49,7 +50,7 @@ class UnderATinyBudget(RuleBasedStateMachine):
         can_change = max(states.values(), default=0) < hl.Rule(name).states
         return self.keep(pattern.with_rule(name), states) if can_change else pair
 
-    @rule(seed=st.integers(0, 99), method=st.sampled_from(["hashlife", "streamlife"]))
+    @rule(seed=st.integers(0, 99), method=st.sampled_from(["hashlife", "streamlife", "flat"]))
     def fill_the_store_with_garbage(self, seed, method):
         hl.soup(100, 100, seed=seed).advance(512, method=method)
 
@@ -167,3 +168,35 @@ def test_a_long_jump_reports_progress_and_may_be_abandoned():
     with pytest.raises(ZeroDivisionError):
         hl.soup(300, 300, seed=6).advance(4096, progress=lambda done, total: 1 / (done == total))
     assert soup.advance(1000).advance(2000) == after
+
+
+@in_a_new_process
+def test_a_finaliser_may_use_patterns_while_room_is_made():
+    hl.configure(memory="2MB")
+    glider, finalised = hl.named("glider"), []
+
+    class InACycle:
+        def __init__(self, pattern):
+            self.itself, self.pattern = self, pattern
+
+        def __del__(self):
+            finalised.append(glider.advance(4) == glider.shift(1, 1))
+
+    gc.disable()  # so that only the lack of room finds the cycles
+    for seed in range(100):
+        InACycle(hl.soup(500, 500, seed=seed))
+    assert set(finalised) == {True}
+    gc.set_threshold(1)
+    gc.enable()
+    for seed in range(100):
+        InACycle(hl.soup(300, 300, seed=seed)).pattern.advance(64)
+    assert set(finalised) == {True}
+
+
+def test_a_tree_too_large_for_a_sketch_is_refused(monkeypatch):
+    soup = hl.soup(300, 300, seed=1)
+    text = hl.dumps(soup, "mc")
+    monkeypatch.setattr(sketch, "MAX_WORDS", 1000)
+    for attempt in lambda: hl.dumps(soup, "mc"), lambda: hl.parse(text):
+        with pytest.raises(hl.LimitError, match="distinct squares"):
+            attempt()

@@ -19,7 +19,7 @@ from hashlife.analysis.search.layout import (
     STRIPE_WORDS,
     WINDOW_BANDS,
 )
-from hashlife.engine import STRIPE, STRIPES, emit_generation, emit_loop, has_ternary_gates
+from hashlife.engine import STRIPE, STRIPES, emit_generation, emit_loop
 from hashlife.native.machine import MachineCode
 from hashlife.rules import Rule, Table
 
@@ -42,7 +42,7 @@ def _emit(builder: Any, tables: Sequence[Table], with_trail: bool) -> None:
     source, target, changes, trail, *_ = builder.function.args
 
     def generation(table: Table, planes: list[Any]) -> list[Any]:
-        cells = emit_generation(builder, table, has_ternary_gates(), planes[:STRIPES])
+        cells = emit_generation(builder, table, planes[:STRIPES])
         return cells + [builder.or_(*pair) for pair in zip(planes[STRIPES:], cells, strict=False)]
 
     start = [_with_margins(builder, source, r * STRIPE_WORDS) for r in range(STRIPES)]
