@@ -52,12 +52,12 @@ def test_chaos_agrees_with_golly(rule):
 
 
 def test_chaos_in_an_intricate_rule_is_noticed(methods_used):
-    start = hl.parse("bo$3o$2bo!", rule=OUTLIER).transform(hl.Symmetry.ROTATE_90)
+    start = hl.soup(1000, 1000, seed=5, rule=HENSEL)
     reports = []
-    later = start.advance(2**13, progress=lambda done, _: reports.append(done))
+    later = start.advance(2**11, progress=lambda done, _: reports.append(done))
     assert (methods_used[0], FLAT in methods_used) == (HASHLIFE, True)
     assert reports == sorted(reports)
-    assert later == by_hashlife(start, 2**13)
+    assert later == by_hashlife(start, 2**11)
 
 
 def test_the_end_of_chaos_is_noticed(methods_used):

@@ -74,9 +74,13 @@ class Housekeeper(Memory):
     def make_room(self, *, mid_jump: bool = False, keep_results: bool = True) -> None:
         """Grow or collect after a table has filled, or raise LimitError."""
         if not shielded(partial(self._try_for_room, mid_jump, keep_results)):
+            held = len(shielded(self.roots.ids))
             gc.collect()  # dropped patterns may be caught in cycles
-            if shielded(lambda: self.collect(self.allowance)) > TOO_FULL * self.allowance:
+            if len(shielded(self.roots.ids)) >= held or not shielded(partial(self._try_again, mid_jump)):
                 raise out_of_room()
+
+    def _try_again(self, mid_jump: bool) -> bool:
+        return self.collect(self.allowance, mid_jump, keep_results=False) <= TOO_FULL * self.allowance
 
     def _try_for_room(self, mid_jump: bool, keep_results: bool) -> bool:
         try:

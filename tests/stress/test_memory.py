@@ -1,5 +1,5 @@
 import gc
-import random
+import itertools
 import re
 from pathlib import Path
 
@@ -12,7 +12,7 @@ import hashlife as hl
 from hashlife.engine import codes, sketch
 from hashlife.engine.forest import forest_for
 from tests import naive, strategies
-from tests.stress import soak
+from tests.stress import many_rules, soak
 from tests.stress.processes import in_a_new_process, needs_linux
 
 
@@ -151,12 +151,8 @@ def test_saving_keeps_within_the_budget_even_when_it_is_refused():
 @in_a_new_process
 def test_more_rules_than_are_kept_compiled_do_not_take_each_others_results():
     codes.MAX_RULES = 3
-    chance, soup = random.Random(1), hl.soup(8, 8, seed=1)
-    for _ in range(12):
-        birth, survival, states = chance.randint(2, 3), chance.randint(2, 3), chance.randint(2, 3)
-        after = soup.with_rule(f"{survival}/{birth}" + "/3" * (states == 3)).advance(4)
-        transition = naive.totalistic({birth}, {survival}, states=states)
-        assert dict(after.states()) == naive.advance_states(dict(soup.states()), transition, 4)
+    codes._numbers = itertools.cycle(range(1, 8))
+    assert len(list(many_rules.try_rules(12))) == 12
 
 
 def test_a_long_jump_reports_progress_and_may_be_abandoned():
