@@ -27,10 +27,17 @@ def stages(
         yield age, pattern
 
 
+def as_series(generations: Iterable[int]) -> Iterable[int]:
+    """Pass generations through. A lone number is refused, since it could mean that one or all up to it."""
+    if isinstance(generations, str) or not isinstance(generations, Iterable):
+        raise TypeError(f"expected generations such as range(10) or [10], not {type(generations).__name__}")
+    return generations
+
+
 def listed(pattern: Pattern, generations: Iterable[int], most: int, what: str) -> list[int]:
     """The numbers in a list. Before any work is done, it refuses too many, or one that is out of reach."""
     is_long_range = isinstance(generations, range) and bool(generations[most:])
-    if is_long_range or len(ages := list(map(index, islice(generations, most + 1)))) > most:
+    if is_long_range or len(ages := list(map(index, islice(as_series(generations), most + 1)))) > most:
         raise LimitError(f"at most {most:,} {what} may be asked for at once")
     for age in min(ages, default=0), max(ages, default=0):
         generation_after(pattern.generation, age)

@@ -1,4 +1,4 @@
-"""How the cells of a two-state pattern bear on those around them."""
+"""How the cells of a pattern bear on those around them."""
 
 from functools import lru_cache
 
@@ -22,6 +22,13 @@ def require_plain(rule: Rule, study: str, *, or_torus: bool = False) -> None:
 
 def _is_plain_torus(grid: Grid) -> bool:
     return grid == Grid(Topology.TORUS, grid.width, grid.height) and min(grid.width, grid.height) > 0
+
+
+def reads_corners(rule: Rule) -> bool:
+    """Whether a cell can affect a diagonal neighbour, with any number of states."""
+    table = rule.transitions
+    cells = watchers(table) if isinstance(table, Table) else table.neighbours
+    return any(dx and dy for dx, dy, *_ in cells)
 
 
 def table_for(pattern: Pattern) -> Table:

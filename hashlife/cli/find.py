@@ -29,7 +29,7 @@ MOST_LISTED = 1_000_000
 @click.option("--phases", is_flag=True, help="Try every phase of a periodic needle.")
 @click.option("--first-phases", type=COUNT, help="Try this many generations of any needle.")
 @click.option(
-    "--isolated/--no-isolated", default=True, help="Whether a copy must touch no other cell. [default: yes]"
+    "--isolated/--no-isolated", default=None, help="Whether a copy must touch no other cell. [default: yes]"
 )
 @click.option("--list", "listed", type=COUNT, default=100, show_default=True, help="The most copies to list.")
 @click.option("--limit", type=COUNT, help="The last generation in which to seek replication.")
@@ -42,7 +42,7 @@ def find(
     orientations: bool | None,
     phases: bool,
     first_phases: int | None,
-    isolated: bool,
+    isolated: bool | None,
     listed: int,
     limit: int | None,
     every: int | None,
@@ -64,7 +64,11 @@ def find(
         if every == 0 or (every and limit is None):
             raise click.UsageError("--every must be at least 1, and needs --limit")
         how = {"orientations": orientations is not False, "isolated": isolated}
-        report(_replication(source.load(), limit, every or 1, listed, how), as_json)
+        results = _replication(source.load(), limit, every or 1, listed, how)
+        advice = ["unless it has died or begun to repeat, --limit looks further"]
+        advice += ["--no-isolated allows copies that touch other cells"] * (isolated is not False)
+        advice += ["--after N --first-phases M finds copies that are out of step"]
+        report(results if as_json or results["count"] else results | {"note": advice}, as_json)
         return
     options.refuse("limit", "every", because="is for seeking replication, without NEEDLE or --after")
     if phases:
@@ -77,8 +81,10 @@ def find(
     with progress_bar() as progress:
         haystack = pattern.advance(after or 0, progress=progress)
     tried = phases if first_phases is None else range(first_phases)
-    search = {"orientations": bool(orientations), "phases": tried, "isolated": isolated}
-    report(_copies(haystack, sought, listed, search), as_json)
+    search = {"orientations": bool(orientations), "phases": tried, "isolated": isolated is not False}
+    advice = ["only one orientation was tried; see --orientations"] * (orientations is None)
+    advice += ["only one phase was tried; see --phases"] * (tried is False)
+    report(_copies(haystack, sought, listed, search) | ({} if as_json else {"note": advice}), as_json)
 
 
 def _copies(haystack: "Pattern", needle: "Pattern", listed: int, how: dict[str, Any]) -> dict[str, Any]:
@@ -94,10 +100,19 @@ def _replication(
     from hashlife.analysis.copies import replication
 
     generations = None if limit is None else range(0, limit + 1, every)
+    reached = 0
+
+    def watch(done: int, total: int) -> None:
+        nonlocal reached
+        reached = done
+        if progress:
+            progress(done, total)
+
     with progress_bar() as progress:
-        found = replication(pattern, generations=generations, progress=progress, **how)
-    copies = found.copies if found else ()
-    return {"generation": found and found.generation} | _listing(copies[:listed], len(copies))
+        found = replication(pattern, generations=generations, progress=watch, **how)
+    if found is None:
+        return {"generation": None, "stopped_at": reached} | _listing((), 0)
+    return {"generation": found.generation} | _listing(found.copies[:listed], len(found.copies))
 
 
 def _listing(first: "Iterable[Match]", total: int) -> dict[str, Any]:

@@ -28,6 +28,10 @@ def stands(haystack, shape, dx, dy, isolated):
     if not all(haystack.get((x + dx, y + dy)) == state for (x, y), state in shape.items()):
         return False
     around = (near for cell in shape for near in naive.neighbourhood(cell) if near not in shape)
+    if isolated == "sides":
+        around = {(x + i, y + j) for x, y in shape for i, j in ((1, 0), (-1, 0), (0, 1), (0, -1))} - set(
+            shape
+        )
     return not isolated or not any((x + dx, y + dy) in haystack for x, y in around)
 
 

@@ -53,8 +53,25 @@ def test_replication(find, words, generation, count):
 
 
 def test_prints_a_match_to_a_line(capsys):
-    assert main(["find", "glider", "--after", "4"]) == 0
+    assert main(["find", "glider", "--after", "4", "--orientations", "--phases"]) == 0
     assert capsys.readouterr().out == "count    1\nmatches  dx=1, dy=1, symmetry=IDENTITY, phase=0\n"
+
+
+@pytest.mark.parametrize(
+    ("words", "said", "unsaid"),
+    [
+        ("r-pentomino glider --after 1103", "only one orientation", "--limit"),
+        ("r-pentomino glider --after 1103 --orientations", "only one phase", "one orientation"),
+        ("acorn --limit 50 --every 7", "stopped_at  49\n", "only one"),
+        ("acorn --limit 5", "--no-isolated", "only one"),
+        ("acorn --limit 5 --no-isolated", "--limit looks further", "--no-isolated"),
+        ("xs1_1 --rule B1/SV --limit 1", "generation  1\n", "note"),
+    ],
+)
+def test_says_what_was_not_tried(capsys, words, said, unsaid):
+    assert main(["find", *words.split()]) == 0
+    assert said in (out := capsys.readouterr().out)
+    assert unsaid not in out
 
 
 @pytest.mark.parametrize(

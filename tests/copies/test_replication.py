@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import hashlife as hl
-from tests import naive
+from tests import golly, naive
 from tests.copies.search import ALL, GLIDER, REPLICATOR, copies_in
 from tests.strategies import cell_sets
 
@@ -17,15 +17,16 @@ RULES = {
     "B1357/S02468": naive.totalistic(ODD, EVEN),
     "B2/S": naive.totalistic({2}, set()),
 }
+VON_NEUMANN = ["B13/S13V", "B13/S024V", "B1/SV", "/1/3V"]
 
 
-@pytest.mark.parametrize("isolated", [True, False])
+@pytest.mark.parametrize("isolated", [True, False, None])
 @given(st.sampled_from(sorted(RULES)), cell_sets(reach=2, max_size=5).filter(bool))
 def test_agrees_with_a_naive_search(isolated, rule, cells):
     needle, pattern, limit = dict.fromkeys(cells, 1), hl.Pattern.from_cells(cells, rule), 8
     found, later = hl.replication(pattern, limit, isolated=isolated), needle
     for generation in range(limit + 1):
-        copies = copies_in(later, [needle], ALL, isolated)
+        copies = copies_in(later, [needle], ALL, isolated is not False)
         if any(not one & other for one, other in combinations(copies, 2)):
             listed = [frozenset(match.place(pattern).states()) for match in found.copies]
             taken = frozenset().union(*listed)
@@ -36,6 +37,26 @@ def test_agrees_with_a_naive_search(isolated, rule, cells):
             return
         later = naive.advance_states(later, RULES[rule])
     assert found is None
+
+
+@pytest.mark.parametrize("isolated", [True, None])
+@given(st.sampled_from(VON_NEUMANN), cell_sets(reach=2, max_size=4).filter(bool))
+def test_corners_count_in_a_von_neumann_rule_only_if_asked(isolated, rule, cells):
+    pattern = hl.Pattern.from_cells(cells, rule)
+    for generation in range(1, 7):
+        later = dict(pattern.advance(generation).states())
+        copies = copies_in(later, [dict(pattern.states())], ALL, isolated or "sides")
+        found = hl.replication(pattern, generations=[generation], isolated=isolated)
+        assert bool(found) == any(not one & other for one, other in combinations(copies, 2))
+        assert not found or {frozenset(match.place(pattern).states()) for match in found.copies} <= copies
+
+
+@golly.needs_bgolly
+@pytest.mark.parametrize(("name", "generation"), [("Byl-Loop", 25), ("Chou-Reggia-Loop-2", 32)])
+def test_loops_whose_copies_are_touched_at_a_corner(name, generation):
+    loop = hl.load(golly.PATTERNS / "Loops" / f"{name}.rle", rule_path=[golly.RULES])
+    assert hl.replication(loop).generation == generation
+    assert hl.replication(loop, generation, isolated=True) is None
 
 
 def test_highlife_replicator():

@@ -20,6 +20,7 @@ class Shape:
     cells: Tree
     symmetry: Symmetry
     phase: int
+    corners: bool = True  # whether a cell that is only diagonally beside a copy touches it
 
     def shifts_into(self, haystack: Tree, *, isolated: bool) -> Tree:
         """A tree with a cell at each (dx, dy) that moves the shape onto a copy in the haystack."""
@@ -34,7 +35,7 @@ class Shape:
         if places:
             places = make(level, sift_square, places, stencil, framed, level, SAME)
         if places and isolated:
-            halo = make(level, halo_of, stencil, level)
+            halo = make(level, halo_of, stencil, level, self.corners)
             places = make(level, sift_square, places, halo, framed, level, DEAD)
         return Tree(places, x + 1 - cells.x, y + 1 - cells.y)
 

@@ -14,9 +14,11 @@ from hashlife.analysis.copies.needles import Shape, check_needle, distinct_shape
 from hashlife.analysis.copies.phases import evolve
 from hashlife.analysis.copies.searching import Match, matches
 from hashlife.analysis.copies.sieve import sift_square
+from hashlife.analysis.neighbours import reads_corners
 from hashlife.engine import DIFFERENCE, UNMATCHED, Progress
 from hashlife.errors import LimitError
 from hashlife.pattern import Pattern
+from hashlife.stages import as_series
 
 DEFAULT_LIMIT, DEFAULT_SECONDS = 10_000, 3
 MAX_COPIES = 100_000
@@ -37,14 +39,15 @@ def replication(
     generations: Iterable[int] | None = None,
     timeout: float | None = None,
     orientations: bool = True,
-    isolated: bool = True,
+    isolated: bool | None = None,
     progress: Progress | None = None,
 ) -> Replication | None:
     """The first generation that holds two disjoint copies of the pattern, or None if none is seen.
 
     It examines every generation up to ``limit``, or else the rising ``generations`` given, for at most
     ``timeout`` seconds. With none of the three, it stops at generation 10,000 or after 3 seconds.
-    ``orientations`` and ``isolated`` are as for ``find``. ``progress(done, total)`` counts generations.
+    ``progress(done, total)`` counts generations. ``orientations`` and ``isolated`` are as for ``find``.
+    By default copies must be isolated, but in a rule with four neighbours a cell at a corner does not count.
 
     >>> domino = Pattern.from_cells([(0, 0), (1, 0)], rule="B1357/S1357")
     >>> found = replication(domino)
@@ -54,7 +57,7 @@ def replication(
     check_needle(pattern)
     usual_seconds = DEFAULT_SECONDS if generations is None else inf
     allowance = Allowance.given(limit, timeout, DEFAULT_LIMIT, usual_seconds)
-    ages = range(allowance.limit + 1) if generations is None else _up_to(limit, generations)
+    ages = range(allowance.limit + 1) if generations is None else _up_to(limit, as_series(generations))
     last = ages[-1] if isinstance(ages, Sequence) and ages else limit or 0
     shapes: list[Shape] = []  # made when first needed, which may be never
     _ = sift_square.native  # compiles on first use, which must not count against the time allowed
@@ -65,8 +68,10 @@ def replication(
             if later.background != pattern.background or later.population < 2 * pattern.population:
                 continue
             if not shapes:
-                shapes += distinct_shapes([(0, pattern.tree)], symmetries_of(pattern, orientations))
-            if copies := _disjoint_copies(later, shapes, isolated, allowance):
+                corners = isolated is not None or reads_corners(pattern.rule)
+                turned = distinct_shapes([(0, pattern.tree)], symmetries_of(pattern, orientations))
+                shapes += (attrs.evolve(shape, corners=corners) for shape in turned)
+            if copies := _disjoint_copies(later, shapes, isolated is None or isolated, allowance):
                 return Replication(age, copies)
     return None
 

@@ -33,7 +33,7 @@ from hashlife.native.intrinsics import trailing_zeros
 
 SAME, DEAD = 0, 1  # what the haystack's cells under the stencil's must be
 ROW_BITS = 32
-HALO = new_question()
+HALO, HALO_WITHOUT_CORNERS = new_question(), new_question()
 
 
 @entry
@@ -134,36 +134,39 @@ def _sift_row(places: int, stencil: int, haystack: int, bits: int, wanted: int) 
 
 
 @entry
-def halo_of(store: Store, square: int, level: int) -> int:
+def halo_of(store: Store, square: int, level: int, corners: int) -> int:
     """The empty cells that touch the square's, moved one cell south-east. The square must have room."""
-    return _halo(store, (EMPTY, EMPTY, EMPTY, square), level)
+    return _halo(store, (EMPTY, EMPTY, EMPTY, square), level, corners)
 
 
 @kernel
-def _halo(store: Store, block: tuple[int, int, int, int], level: int) -> int:
+def _halo(store: Store, block: tuple[int, int, int, int], level: int, corners: int) -> int:
     """The south-east quarter of the block's halo, once that has been moved."""
     a, b, c, d = block
     if (a | b | c | d) == EMPTY:
         return EMPTY
     if level == store.leaf_level:
-        return _halo_leaf(store, block)
-    known = recall(store, HALO, a, b, c, d)
+        return _halo_leaf(store, block, corners)
+    question = HALO if corners else HALO_WITHOUT_CORNERS
+    known = recall(store, question, a, b, c, d)
     if known != UNKNOWN:
         return known
-    nw = _halo(store, part(store, a, b, c, d, 1, 1), level - 1)
-    ne = _halo(store, part(store, a, b, c, d, 2, 1), level - 1)
-    sw = _halo(store, part(store, a, b, c, d, 1, 2), level - 1)
-    se = _halo(store, part(store, a, b, c, d, 2, 2), level - 1)
-    return remember(store, HALO, a, b, c, d, join(store, store.workers[0], nw, ne, sw, se))
+    nw = _halo(store, part(store, a, b, c, d, 1, 1), level - 1, corners)
+    ne = _halo(store, part(store, a, b, c, d, 2, 1), level - 1, corners)
+    sw = _halo(store, part(store, a, b, c, d, 1, 2), level - 1, corners)
+    se = _halo(store, part(store, a, b, c, d, 2, 2), level - 1, corners)
+    return remember(store, question, a, b, c, d, join(store, store.workers[0], nw, ne, sw, se))
 
 
 @kernel
-def _halo_leaf(store: Store, block: tuple[int, int, int, int]) -> int:
+def _halo_leaf(store: Store, block: tuple[int, int, int, int], corners: int) -> int:
     worker, bits, side = store.workers[0], store.cell_bits, 1 << store.leaf_level
     above, middle = _wide_row(store, block, side - 2), _wide_row(store, block, side - 1)
     for y in range(side):
         below = _wide_row(store, block, side + y)
-        near = (above | middle | below) >> ROW_BITS - 2 * bits
-        worker.rows[y] = (near | near >> bits | near >> 2 * bits) & ~occupied(middle >> ROW_BITS - bits, bits)
+        column = above | middle | below
+        beside = column if corners else middle
+        near = (beside | column >> bits | beside >> 2 * bits) >> ROW_BITS - 2 * bits
+        worker.rows[y] = near & ~occupied(middle >> ROW_BITS - bits, bits)
         above, middle = middle, below
     return intern_leaf(store, worker)
