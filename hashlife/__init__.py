@@ -18,7 +18,6 @@ _HOMES = {
     "analysis.copies": ("Match", "Replication", "count", "find", "replication"),
     "analysis.encounters": ("collisions",),
     "analysis.history": ("envelope", "populations"),
-    "analysis.names": ("common_name",),
     "analysis.search": ("SearchResult", "search_soups"),
     "analysis.settling": ("Fate", "settle"),
     "analysis.shapes": ("canonical", "components"),
@@ -29,6 +28,7 @@ _HOMES = {
     "engine": ("configure",),
     "errors": ("FormatError", "HashlifeError", "LimitError", "RuleError"),
     "formats": ("dumps", "load", "named", "names", "parse", "save"),
+    "formats.common": ("common_name",),
     "geometry": ("Box", "Symmetry"),
     "node": ("Node",),
     "pattern": ("Pattern",),
@@ -84,7 +84,6 @@ if TYPE_CHECKING:
     from hashlife.analysis.copies import Match, Replication, count, find, replication
     from hashlife.analysis.encounters import collisions
     from hashlife.analysis.history import envelope, populations
-    from hashlife.analysis.names import common_name
     from hashlife.analysis.search import SearchResult, search_soups
     from hashlife.analysis.settling import Fate, settle
     from hashlife.analysis.shapes import canonical, components
@@ -95,6 +94,7 @@ if TYPE_CHECKING:
     from hashlife.engine import configure
     from hashlife.errors import FormatError, HashlifeError, LimitError, RuleError
     from hashlife.formats import dumps, load, named, names, parse, save
+    from hashlife.formats.common import common_name
     from hashlife.geometry import Box, Symmetry
     from hashlife.node import Node
     from hashlife.pattern import Pattern

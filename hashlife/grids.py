@@ -39,7 +39,14 @@ def check_fit(tree: Tree, grid: Grid) -> None:
         box = box_of(grid, bounds)
         spans = [f"x from {box.x} to {box.right - 1}"] * bool(grid.width)
         spans += [f"y from {box.y} to {box.bottom - 1}"] * bool(grid.height)
-        raise RuleError(f"cells would lie outside the bounded grid :{grid}, which has {' and '.join(spans)}")
+        dx = box.x + (box.width - bounds.width) // 2 - bounds.x
+        dy = box.y + (box.height - bounds.height) // 2 - bounds.y
+        advice = f"to centre them, shift({dx}, {dy}) before with_rule, or add that to from_array's at="
+        if bounds.width > box.width or bounds.height > box.height:
+            advice = f"they need a grid of {bounds.width} by {bounds.height}"
+        raise RuleError(
+            f"cells would lie outside the bounded grid :{grid}, which has {' and '.join(spans)}; {advice}"
+        )
 
 
 def wrapped(tree: Tree, grid: Grid | None) -> Tree:

@@ -29,6 +29,7 @@ METHODS = {  # with what each needs of a rule
 MAX_ARRAY_CELLS = 1 << 32
 PICKLE_VERSION = 1
 NEAR = MAX_NUMBER >> 1
+_HOW_TO_MAKE = "make one with named(name), load(path), parse(text), Pattern.from_cells or Pattern.from_array"
 
 
 @attrs.frozen(eq=False, repr=False)
@@ -51,6 +52,8 @@ class Pattern:
 
     def __attrs_post_init__(self) -> None:
         tree = self.tree
+        if not isinstance(tree, Tree):
+            raise TypeError(f"Pattern is not called directly; {_HOW_TO_MAKE}")
         is_near = tree.square.level < MAX_LOG2 and abs(tree.x) < NEAR and abs(tree.y) < NEAR
         if not is_near and (bounds := tree.bounds):
             within_limit(max(-bounds.x, -bounds.y, bounds.right - 1, bounds.bottom - 1), "a cell's position")
@@ -65,7 +68,12 @@ class Pattern:
         3
         """
         rule, places = as_rule(rule), list(cells)
-        xs, ys = [x for x, _ in places], [y for _, y in places]
+        try:
+            xs, ys = [x for x, _ in places], [y for _, y in places]
+        except (TypeError, ValueError):
+            raise TypeError(
+                "cells are (x, y) pairs or {(x, y): state}; pair up a flat list with zip(c[::2], c[1::2])"
+            ) from None
         if isinstance(cells, Mapping):
             states = [index(state) for state in cells.values()]
             _check_states(min(states, default=0), max(states, default=0), rule)
@@ -254,8 +262,14 @@ class Pattern:
         return self.with_tree(self.tree.combine(other.tree, operation))
 
     def __getitem__(self, cell: Cell) -> int:
-        x, y = cell
-        return self.tree.state_at(index(x), index(y))
+        try:
+            x, y = cell
+            x, y = index(x), index(y)
+        except (TypeError, ValueError):
+            raise TypeError(
+                "a cell is two integers, as in p[x, y]; see also advance(n) and crop(box)"
+            ) from None
+        return self.tree.state_at(x, y)
 
     def __contains__(self, cell: Cell) -> bool:
         return self[cell] != 0
@@ -307,10 +321,7 @@ class Pattern:
 def as_pattern(pattern: object) -> Pattern:
     """Pass a Pattern through. Text is refused, since it could be a name, a path or the cells themselves."""
     if not isinstance(pattern, Pattern):
-        raise TypeError(
-            f"expected a Pattern, not {type(pattern).__name__}; make one with named(name), load(path), "
-            "parse(text), Pattern.from_cells or Pattern.from_array"
-        )
+        raise TypeError(f"expected a Pattern, not {type(pattern).__name__}; {_HOW_TO_MAKE}")
     return pattern
 
 

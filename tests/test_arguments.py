@@ -1,7 +1,10 @@
 """Slips and excesses that every public function must meet in the same way."""
 
 import inspect
+import pickle
+import re
 from itertools import count
+from pathlib import Path
 
 import pytest
 
@@ -38,6 +41,59 @@ def test_what_is_no_pattern_is_refused_with_advice(name, key, wrong):
 def test_colours_come_by_state(colors):
     with pytest.raises(TypeError, match="map states"):
         hl.render(GLIDER, colors=colors)
+
+
+@pytest.mark.parametrize(
+    ("slip", "advice"),
+    [
+        (lambda: hl.Pattern("bo$2bo$3o!"), "parse"),
+        (lambda: hl.Pattern([(0, 0)]), "from_cells"),
+        (lambda: GLIDER[100], "advance"),
+        (lambda: GLIDER[0:3, 0:3], "crop"),
+        (lambda: (1, 2, 3) in GLIDER, "two integers"),
+        (lambda: hl.Pattern.from_cells([1, 0, 2, 1]), "zip"),
+        (lambda: hl.Pattern.from_cells([(0, 0, 1)]), "state"),
+        (lambda: hl.populations(GLIDER, 10), "range"),
+        (lambda: hl.animate(GLIDER, 10, "out.gif"), "range"),
+        (lambda: hl.animate(GLIDER, "out.gif", range(10)), "range"),
+        (lambda: hl.replication(GLIDER, generations=10), "range"),
+        (lambda: hl.search_soups(10), "range"),
+        (lambda: hl.soup(16, 16, 0.5), "density="),
+        (lambda: hl.save("out.rle", GLIDER), "comes first"),
+        (lambda: hl.Rule(Path("Fade.rule")), "Rule.load"),
+    ],
+)
+def test_a_natural_slip_is_met_with_advice(slip, advice):
+    with pytest.raises(TypeError, match=advice):
+        slip()
+
+
+@pytest.mark.parametrize(
+    ("rule", "advice"), [("/my/Fade.rule", "Rule.load"), ("Fade.rule", "Rule.load"), ("Fade", "rule_path=")]
+)
+def test_an_unknown_rule_says_how_to_supply_it(rule, advice):
+    with pytest.raises(hl.RuleError, match=advice):
+        hl.parse("3o!", rule=rule)
+
+
+@pytest.mark.parametrize("grid", ["T64,64", "T36,9", "P37,10", "T0,9", "T36,0"])
+def test_cells_off_a_grid_fit_once_moved_as_advised(grid):
+    gun, rule = hl.named("gosper-gun").shift(5, -70), f"B3/S23:{grid}"
+    with pytest.raises(hl.RuleError) as refusal:
+        gun.with_rule(rule)
+    dx, dy = map(int, re.search(r"shift\((\S+), (\S+)\)", str(refusal.value)).groups())
+    assert gun.shift(dx, dy).with_rule(rule).population == 36
+    with pytest.raises(hl.RuleError, match="need a grid of 36 by 9"):
+        gun.with_rule("B3/S23:T35,64")
+
+
+def test_a_census_does_not_count_a_name_as_absent():
+    for result in hl.settle(hl.named("block")), pickle.loads(pickle.dumps(hl.search_soups(range(3)))):
+        assert result.names["xs4_33"] == "block"
+        assert result.census["xq7_3nw17862z6952"] == result.census["zz_WRAPAROUND"] == 0
+        for key in "block", "long_boat", GLIDER:
+            with pytest.raises(KeyError, match="no apgcode"):
+                result.census[key]
 
 
 def test_a_match_places_only_a_pattern():

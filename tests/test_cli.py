@@ -64,6 +64,16 @@ def test_kinds_of_pattern_argument(hashlife, monkeypatch, tmp_path):
     assert [result["population"] for result in results] == [3, 4, 1, 7]
 
 
+@pytest.mark.parametrize("text", ["bo$2bo$3o!", "3o$!", "x = 2, y = 2, rule = WireWorld\n.A$C!\n"])
+def test_rle_may_be_the_argument(hashlife, text):
+    assert hl.parse(hashlife("convert", text)) == hl.parse(text)
+
+
+def test_a_common_name_may_be_the_argument(hashlife):
+    shown = hashlife("convert", "Long boat", "--rule", "HighLife")
+    assert hl.parse(shown) == hl.parse("xs7_25ac", rule="B36/S23")
+
+
 def test_rule_files(hashlife, tmp_path):
     write_rule(tmp_path / "rules", "Fade", 2)
     for rule in ["--rule", "Fade", "--rule-path", "rules"], ["--rule", "rules/Fade.rule"]:
@@ -104,6 +114,9 @@ def test_convert(hashlife, tmp_path):
         ("acorn 1 --memory lots", "memory must be a size"),
         ("acorn 1 --threads 0", "threads must be at least 1"),
         ("acorn 1 -o out.txt", "out.txt: unknown suffix"),
+        ("acorn 1 -o out.png", "hashlife show"),
+        ("acorn 1 --rule Absent", "--rule-path"),
+        ("boboo! 1", "single quotes"),
         ("acorn 1 -o nowhere/out.rle", "nowhere: No such folder"),
         ("acorn 1 -o . --format rle", ".: Is a directory"),
         ("acorn 1 -o out.cells --rule B36/S23", "cannot hold the rule"),

@@ -1,5 +1,6 @@
 """How long a pattern lives, and what it leaves."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 
@@ -11,9 +12,19 @@ from hashlife.analysis.classification import Classification
 from hashlife.analysis.lives import Life
 from hashlife.analysis.neighbours import require_plain
 from hashlife.analysis.shapes import MAX_LISTED_CELLS
+from hashlife.formats.common import common_names
 from hashlife.pattern import Pattern, as_pattern
 
 DEFAULT_LIMIT, DEFAULT_SECONDS = 1 << 40, 5.0
+
+
+class Census(Counter[str]):
+    """A Counter that refuses what cannot be an apgcode, where a count of 0 would be believed."""
+
+    def __missing__(self, key: object) -> int:
+        if isinstance(key, str) and re.match("[a-z]{2}[0-9]*_", key):
+            return 0
+        raise KeyError(f"{key!r} is no apgcode; see .names, or use classify(named(name)).apgcode")
 
 
 @attrs.frozen
@@ -26,7 +37,7 @@ class Fate:
 
     >>> import hashlife as hl
     >>> fate = hl.settle(hl.named("b-heptomino"))
-    >>> {hl.common_name(apgcode): count for apgcode, count in fate.census.items()}
+    >>> {fate.names[apgcode]: count for apgcode, count in fate.census.items()}
     {'block': 3, 'glider': 2, 'ship': 1}
     >>> [ship.speed for ship in fate.ships]
     ['c/4 diagonal', 'c/4 diagonal']
@@ -36,6 +47,11 @@ class Fate:
     census: Counter[str] = attrs.field(hash=False)
     final: Pattern
     ships: tuple[Classification, ...] = attrs.field(repr=False)
+
+    @property
+    def names(self) -> dict[str, str]:
+        """The common name of each object in the census that has one."""
+        return common_names(self.census)
 
 
 def settle(pattern: Pattern, limit: int | None = None, *, timeout: float | None = None) -> Fate | None:
@@ -80,7 +96,7 @@ def _census(ash: Ash) -> Counter[str]:
 
 def commonest_first(census: Counter[str]) -> Counter[str]:
     """The same census, in an order that depends only on its counts."""
-    return Counter(dict(sorted(census.items(), key=lambda item: (-item[1], item[0]))))
+    return Census(dict(sorted(census.items(), key=lambda item: (-item[1], item[0]))))
 
 
 def _ships(ash: Ash) -> Iterator[Classification]:

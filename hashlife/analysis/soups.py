@@ -58,7 +58,12 @@ def soup(
 
 def as_seed(seed: Seed) -> Seed:
     """Pass text through, and turn any kind of integer into an int."""
-    return seed if isinstance(seed, str) else index(seed)
+    try:
+        return seed if isinstance(seed, str) else index(seed)
+    except TypeError:
+        raise TypeError(
+            f"a seed is an integer or a string, not {seed!r}; give a density as density="
+        ) from None
 
 
 @attrs.frozen

@@ -8,6 +8,8 @@ from hashlife.cli.printing import report_census
 from hashlife.cli.saving import pattern_writer
 from hashlife.errors import LimitError
 
+SECONDS_TO_SEE_GROWTH = 0.5
+
 
 @click.command()
 @options.pattern_argument
@@ -20,16 +22,22 @@ def census(source: options.PatternSource, limit: int | None, output: str | None,
     PATTERN is a file, a bundled name, an apgcode, or - for standard input. The lifespan is the first
     generation from which the population is periodic. For example: `hashlife census acorn`.
     """
-    from hashlife.analysis.settling import DEFAULT_SECONDS, settle
+    from hashlife.analysis.classifying import classify
+    from hashlife.analysis.settling import DEFAULT_LIMIT, DEFAULT_SECONDS, settle
 
     if output == options.STANDARD_STREAM:
         raise click.UsageError("the census and -o - would both write to standard output")
     pattern = source.load()
     write = None if output is None else pattern_writer(output, None, pattern)
     if (fate := settle(pattern, limit)) is None:
-        usual = f"the default limit, of at most {DEFAULT_SECONDS:g} seconds; --limit goes further"
+        what = classify(pattern, max(limit or 0, DEFAULT_LIMIT), timeout=SECONDS_TO_SEE_GROWTH)
+        if what and what.rate:
+            raise LimitError(f"the pattern does not settle, but shows {what}")
+        usual = f"the default limit, of at most {DEFAULT_SECONDS:g} seconds"
         within = usual if limit is None else f"{limit:,} generations"
-        raise LimitError(f"the pattern grows for ever, or was not seen to settle within {within}")
+        raise LimitError(
+            f"the pattern was not seen to settle within {within}; if it ever does, raise --limit"
+        )
     counts = {
         "population": fate.final.population,
         "objects": fate.census.total(),

@@ -31,6 +31,8 @@ FORMATS = ("rle", "mc", "cells", "life105", "life106")
 STANDARD_STREAM = "-"
 
 _APGCODE = re.compile(r"(?:x[spq][0-9]+|yl[0-9]+|zz|ov)_\w+", re.IGNORECASE)
+# RLE must show a $, since a shell that has swallowed them leaves valid RLE for other cells.
+_RLE = re.compile(r"[^$]*\$.*!\s*", re.DOTALL)
 
 
 def open_rule(text: str, rule_path: tuple[str, ...] = ()) -> "Rule":
@@ -48,8 +50,8 @@ class PatternSource(NamedTuple):
     rule_path: tuple[str, ...] = ()
 
     def load(self) -> "Pattern":
-        """Read standard input, a file, an apgcode or a bundled pattern, in that order of preference."""
-        from hashlife.formats import bundled, load, parse
+        """Read standard input, a file, an apgcode, RLE or a name, in that order of preference."""
+        from hashlife.formats import bundled, common, load, parse
 
         text, rule = self.text, self.rule
         if isinstance(rule, str) and rule.lower().endswith(".rule"):
@@ -57,9 +59,13 @@ class PatternSource(NamedTuple):
         if text == STANDARD_STREAM:
             return load(sys.stdin.buffer, rule=rule, rule_path=self.rule_path)
         is_file = os.path.exists(text) and not os.path.isdir(text)
-        if not is_file and _APGCODE.fullmatch(text):
+        if not is_file and (_APGCODE.fullmatch(text) or _RLE.fullmatch(text)):
             return parse(text, rule=rule, rule_path=self.rule_path)
         path = text if is_file else bundled.path_of(text) or text
+        if not os.path.isfile(path) and (apgcode := common.apgcode_of(text)):
+            return parse(apgcode, rule=rule, rule_path=self.rule_path).with_metadata(name=text)
+        if not os.path.exists(path) and text.endswith("!"):
+            raise click.UsageError(f"{text!r} is not a file; RLE needs single quotes and a $, as in '3o$!'")
         if not os.path.exists(path) and not re.search(r"[./\\]", text):
             known = ", ".join(bundled.names())
             raise click.UsageError(f"{text!r} is not a file, an apgcode or one of the bundled names: {known}")

@@ -4,7 +4,8 @@ import os
 from functools import cache
 
 from hashlife.errors import FormatError, quoted
-from hashlife.formats.reading import load
+from hashlife.formats.common import apgcode_of, common_name
+from hashlife.formats.reading import load, parse
 from hashlife.pattern import Pattern
 from hashlife.rules.names import key_of
 
@@ -20,7 +21,7 @@ def _folder() -> str:
 
 
 def names() -> list[str]:
-    """The names that ``named`` knows, in alphabetical order.
+    """The names of the bundled patterns, for ``named``, in alphabetical order.
 
     >>> "gosper-gun" in names()
     True
@@ -34,16 +35,18 @@ def path_of(name: str) -> str | None:
 
 
 def named(name: str) -> Pattern:
-    """A classic pattern. Its comments say who found it.
+    """A bundled classic, whose comments say who found it, or any object that ``common_name`` names.
 
     >>> named("R-pentomino").advance(1103).population
     116
     """
     if not isinstance(name, str):
         raise TypeError(f"a name is a string, not {type(name).__name__}")
-    if (path := path_of(name)) is None:
-        raise FormatError(f"no bundled pattern is called {quoted(name)}; there are {', '.join(names())}")
-    return load(path)
+    if path := path_of(name):
+        return load(path)
+    if apgcode := apgcode_of(name):
+        return parse(apgcode).with_metadata(name=common_name(apgcode))
+    raise FormatError(f"no bundled pattern is called {quoted(name)}; there are {', '.join(names())}")
 
 
 @cache

@@ -46,6 +46,8 @@ def save(pattern: Pattern, path: StrPath, format: str | None = None) -> None:
     >>> hl.load("later.mc.gz").generation
     100
     """
+    if isinstance(path, Pattern):
+        raise TypeError("the pattern comes first: save(pattern, path)")
     text = _text(pattern, format or format_for(path), [os.path.dirname(path)])
     if os.fspath(path).lower().endswith(".gz"):
         packed = _gzipped(text, zlib.Z_DEFAULT_STRATEGY)
@@ -62,7 +64,10 @@ def format_for(path: StrPath) -> str:
     for suffix, format in SUFFIXES.items():
         if name.lower().removesuffix(".gz").endswith(suffix):
             return format
-    raise FormatError(f"{name}: unknown suffix; use one of {', '.join(SUFFIXES)}, with or without .gz")
+    raise FormatError(
+        f"{name}: unknown suffix; use one of {', '.join(SUFFIXES)}, with or without .gz. "
+        "For a picture, use render, animate or `hashlife show`"
+    )
 
 
 def _text(pattern: Pattern, format: str, folders: Iterable[StrPath]) -> bytearray:

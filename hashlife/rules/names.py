@@ -90,12 +90,13 @@ def unknown(name: str, folders: Sequence[StrPath]) -> RuleError:
     from hashlife.rules import files
 
     message = f"unknown rule {quoted(name)}: it is neither a rulestring nor a built-in name"
+    if name.lower().endswith(".rule"):
+        return RuleError(f"{message}; read a rule file with Rule.load(path)")
     if not files.is_name(name):
         return RuleError(message)
-    if not folders:
-        return RuleError(f"{message}, and no folder was given in which to look for {name}.rule")
     places = ", ".join(dict.fromkeys(repr(os.fspath(folder) or os.curdir) for folder in folders))
-    return RuleError(f"{message}, and there is no {name}.rule in {places}")
+    absent = f", and there is no {name}.rule in {places}" if folders else ""
+    return RuleError(f"{message}{absent}; give the folder of {name}.rule as rule_path= or --rule-path")
 
 
 def key_of(name: str) -> str:

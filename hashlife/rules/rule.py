@@ -27,7 +27,8 @@ _PICKLE_VERSION = 1
 class Rule:
     """A cellular automaton: its transitions and, if it is bounded, its grid.
 
-    Rules are equal when their transitions and grids are, however they were spelled.
+    Rules are equal when their transitions and grids are, however they were spelled. No rule equals a string,
+    so write ``pattern.rule == Rule("B3/S23")``.
 
     >>> Rule("23/36")
     Rule('B36/S23')
@@ -55,7 +56,9 @@ class Rule:
         Rule('B3678/S34678:T64,64')
         """
         if not isinstance(text, str):
-            raise TypeError(f"a rule is given as a Rule or a string, not {type(text).__name__}")
+            raise TypeError(
+                f"a rule is a Rule or a string, not {type(text).__name__}; Rule.load reads a file"
+            )
         fault = None
         try:
             if rule := _built_in(text):

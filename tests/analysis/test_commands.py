@@ -41,7 +41,9 @@ def test_census(hashlife, tmp_path):
     on_torus = hashlife("census", "glider", "--rule", "B3/S23:T20,20", "--json")
     assert (on_torus["lifespan"], on_torus["census"]) == (0, {"xq4_153": 1})
     assert "within 100 generations" in hashlife("census", "acorn", "--limit", 100, status=1)
-    assert "at most 5 seconds" in hashlife("census", "gosper-gun", status=1)
+    for limit in [], ["--limit", 100]:
+        assert "linear growth" in (said := hashlife("census", "gosper-gun", *limit, status=1))
+        assert "--limit" not in said
 
 
 def test_search(hashlife):

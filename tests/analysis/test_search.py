@@ -9,9 +9,9 @@ import numpy as np
 import pytest
 
 import hashlife as hl
-from hashlife.analysis import names
 from hashlife.analysis.search import sifting
 from hashlife.analysis.soups import Recipe
+from hashlife.formats import common
 from tests.analysis.samples import BLOCK, GLIDER, LWSS, PENTADECATHLON
 
 SWITCH_ENGINE_SEED, TALL_SEED = 40050, 12120
@@ -221,4 +221,4 @@ def test_bad_searches_are_refused(seeds, options, error):
 
 
 def test_every_common_name_belongs_to_a_real_apgcode():
-    assert [code for code in names._NAMES if hl.classify(hl.parse(code)).apgcode != code] == []
+    assert [code for code in common._NAMES if hl.classify(hl.parse(code)).apgcode != code] == []

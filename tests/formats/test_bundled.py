@@ -1,6 +1,7 @@
 import pytest
 
 import hashlife as hl
+from hashlife.formats.common import _NAMES
 
 # Period and displacement.
 PERIODIC = {
@@ -36,6 +37,12 @@ def test_every_classic_has_a_name_and_a_description():
     for name in hl.names():
         assert hl.named(name).name
         assert hl.named(name).comments
+
+
+def test_every_common_name_is_accepted():
+    for apgcode, name in _NAMES.items():
+        assert hl.classify(hl.named(name)).apgcode == apgcode
+    assert hl.named("Long-Boat").name == "long boat"
 
 
 def test_names_are_loose_in_spelling_but_are_not_paths():

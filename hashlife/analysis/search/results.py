@@ -4,9 +4,9 @@ from collections import Counter
 
 import attrs
 
-from hashlife.analysis.names import common_names
 from hashlife.analysis.settling import commonest_first
 from hashlife.analysis.soups import Recipe, Seed
+from hashlife.formats.common import common_names
 from hashlife.pattern import Pattern
 
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from hashlife.rules.names import key_of
+
 _NAMES = {
     "xs4_33": "block",
     "xs4_252": "tub",
@@ -60,6 +62,12 @@ def common_name(apgcode: str) -> str | None:
     'beehive'
     """
     return _NAMES.get(apgcode)
+
+
+def apgcode_of(name: str) -> str | None:
+    """The apgcode of the object with this common name, however that is spelled."""
+    key = key_of(name)
+    return next((apgcode for apgcode, known in _NAMES.items() if key_of(known) == key), None)
 
 
 def common_names(apgcodes: Iterable[str]) -> dict[str, str]:
