@@ -77,14 +77,14 @@ def _bgolly(algorithm, path, generations, megabytes, rule_folder, patience, fold
 
 
 def _prepare_hashlife(variant, megabytes, rule_folder, _):
-    threads, _, cpu = variant.partition(" ")
+    threads, method, cpu = f"{variant} ".split(" ")[:3]
     if cpu:
         os.environ["NUMBA_CPU_NAME"] = cpu
     import hashlife as hl
 
     hl.configure(memory=megabytes << 20, threads=None if threads == "default" else int(threads))
     hl.parse(GLIDER).advance(1)
-    return lambda path, generations: hl.load(path, rule_path=[rule_folder]).advance(generations).population
+    return lambda path, count: hl.load(path, rule_path=[rule_folder]).advance(count, method=method).population
 
 
 def _prepare_lifelib(variant, megabytes, _, folder):

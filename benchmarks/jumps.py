@@ -12,7 +12,7 @@ from pathlib import Path
 from benchmarks.contestants import measure
 from benchmarks.workloads import GOLLY, SUITES, Soup, Workload
 
-OURS = {"1 thread": "hashlife 1", "Default": "hashlife default"}
+OURS = {"1 thread": "hashlife 1 auto", "Default": "hashlife default auto"}
 
 
 def compete(workload, contestants, repeats, patience):
@@ -82,7 +82,7 @@ def main():
     options = parser.parse_args()
     if unknown := set(options.names) - SUITES.keys() - workloads.keys():
         parser.error(f"no such suite or workload: {', '.join(sorted(unknown))}")
-    ours = OURS | ({f"1 thread, {options.cpu}": f"hashlife 1 {options.cpu}"} if options.cpu else {})
+    ours = OURS | ({f"1 thread, {options.cpu}": f"hashlife 1 auto {options.cpu}"} if options.cpu else {})
 
     tiny = Workload("start-up", Soup(4), 1)
     start_ups = compete(

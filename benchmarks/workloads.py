@@ -121,6 +121,7 @@ SUITES = {
         Workload("linear-propagator", HASHLIFE / "linear-propagator-p237228340.mc.gz", 2**25, STREAMS),
         Workload("gemini-2^20", LARGE / "gemini.mc.gz", 2**20, STREAMS),
     ],
+    "gemini-cycle": [Workload("gemini-2^25", LARGE / "gemini.mc.gz", 2**25, ("bgolly HashLife",), 7629)],
     # Each has a quarter of the memory that it takes us when nothing is collected.
     "tight": [
         attrs.evolve(workload, peers=("bgolly HashLife",), megabytes=megabytes)

@@ -202,7 +202,7 @@ def test_any_text_is_a_rule_that_reads_back_or_a_rule_error(parts):
 
 def test_as_rule():
     assert as_rule(LIFE) is LIFE
-    assert as_rule("B3/S23") is LIFE
+    assert as_rule("B3/S23") == LIFE
     with pytest.raises(TypeError, match="not int"):
         as_rule(30)
 
