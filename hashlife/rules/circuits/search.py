@@ -46,7 +46,7 @@ def _attempts(bits: int, ternary: bool, random: Random) -> Iterator[Signal]:
         synthesis = Synthesis(network, start(network), random, greed)
         yield synthesis.separate(bits, bits ^ ALWAYS)
         problems += synthesis.problems + 1
-        if problems >= _PROBLEMS:
+        if problems + synthesis.problems >= _PROBLEMS:  # the next is likely to be as hard
             return
 
 
