@@ -24,7 +24,7 @@ from weakref import WeakValueDictionary
 
 import attrs
 
-from hashlife.errors import FormatError, LimitError, RuleError
+from hashlife.errors import FormatError, LimitError, RuleError, quoted
 
 if TYPE_CHECKING:
     import numpy as np
@@ -208,6 +208,14 @@ def _cells(tree: _Tree, start: int) -> Iterator[int]:
         yield from (x + one.start() for one in re.finditer("1", f"{bits:b}"[::-1]))
 
 
+def _digits(text: str) -> str:
+    if not isinstance(text, str):
+        raise TypeError(f"cells are written as text, such as '0110', not as {type(text).__name__}")
+    if stray := re.search("[^01.#]", text.strip()):
+        raise FormatError(f"{quoted(text)} holds {stray[0]!r}; write cells as 0 and 1, or . and #")
+    return text.strip().replace(".", "0").replace("#", "1")
+
+
 @attrs.frozen(repr=False)
 class Ring:
     """Cells 0 to ``size - 1``, the last beside the first. Unrolled for ever, a ring is a row's background.
@@ -221,12 +229,14 @@ class Ring:
     _bits: int
     __iter__ = None  # indexing never runs out, so a loop over it would not end
 
+    def __attrs_post_init__(self) -> None:
+        if self.size < 1 or self._bits >> self.size:
+            raise FormatError("the cells do not fit the ring; make one with Ring.parse")
+
     @staticmethod
     def parse(text: str, *, size: int | None = None) -> "Ring":
         """The cells of ``text``, written ``0`` and ``1`` or ``.`` and ``#``, in the middle of the ring."""
-        cells = str.strip(text).replace(".", "0").replace("#", "1")
-        if stray := re.search("[^01]", cells):
-            raise FormatError(f"character {stray.end()} is {stray[0]!r}; write cells as 0 and 1, or . and #")
+        cells = _digits(text)
         size = len(cells) if size is None else index(size)
         _limit(size, MAX_CELLS, "cells in a row or ring")
         if size < (least := max(len(cells), 1)):
@@ -279,7 +289,7 @@ class Ring:
         seam, middle = min(max(seam, start), stop), (start + stop) // 2
         if isinstance(tree, int):
             return tree ^ self._read(start, seam) ^ self._read(seam - slip, stop - slip) << (seam - start)
-        if (key := (tree, start % self.size, seam - start)) not in memo:
+        if (key := (tree, start % self.size, seam - start)) not in memo:  # all that the answer depends on
             left = self._toggle(tree.left, start, middle, seam, slip, memo)
             memo[key] = _join(left, self._toggle(tree.right, middle, stop, seam, slip, memo))
         return memo[key]
@@ -294,6 +304,8 @@ class Row:
     ([1, 2], range(1, 3), 1, 0)
     """
 
+    # In ...0101 111 0101..., the ring is 01 and the flips mark where 111 is not what it would have there.
+    # The right side starts a cell out of step with the left, so the slip is 1.
     span: range
     _ring: Ring  # the background on the left
     _slip: int  # how far the background on the right is out of step with it
@@ -308,8 +320,8 @@ class Row:
     def parse(text: str, background: str = "0", *, at: int = 0) -> "Row":
         """The cells of ``text`` from ``at`` onward, with whole copies of ``background`` before and after."""
         tile, at = Ring.parse(background), index(at)
-        _limit(abs(at), MAX_REACH, "the coordinates of a row")
-        ring, both = Ring(tile.size, tile._read(-at, tile.size - at)), Ring.parse(str.strip(text) + str(tile))
+        _limit(abs(at), MAX_REACH // 2, "where a row is put")
+        ring, both = Ring(tile.size, tile._read(-at, tile.size - at)), Ring.parse(_digits(text) + str(tile))
         return _trimmed(ring, both.size - tile.size, both._bits, at, at + both.size)
 
     @staticmethod
@@ -345,7 +357,7 @@ class Row:
         return hash((self.span, self.population, self._read(self.span.start, self.span.start + LEAF)))
 
     def __repr__(self) -> str:
-        return f"<Row of {self.population:,} cells in {self.span}>"
+        return f"<Row population={self.population} span={self.span}>"
 
     def _read(self, start: int, stop: int) -> int:
         """The cells from ``start`` up to ``stop``."""
@@ -455,12 +467,12 @@ def history(
     else:
         span, margin = row.span or range(row._ring.size), max(count - 1, 0)
         whole = range(span.start - margin, span.stop + margin)
-    cells = whole if window is None else window if isinstance(window, range) else range(*window)
+    cells = whole if window is None else window if isinstance(window, range) else range(*window, 1)
     if cells.step != 1 or not cells:
         raise ValueError(f"a window is one or more neighbouring cells, such as range(-50, 50), not {window}")
     width = cells.stop - cells.start
     _limit(count, MAX_ROWS, "rows in a history or column")
-    _limit(max(count, 1) * width, MAX_CELLS, "cells in the window of a history, over all its rows,")
+    _limit(max(count, 1) * width, MAX_CELLS, "cells in a history, which a narrower window would lessen,")
     packed, size = bytearray(), (width + 7) // 8
     for bits in _watch(rule, row, count, cells.start, cells.stop):
         packed += bits.to_bytes(size, "little")

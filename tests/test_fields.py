@@ -9,6 +9,7 @@ from hashlife.engine import FLAT, HASHLIFE
 from hashlife.engine.collector import forget_results
 from tests import golly, naive
 from tests.strategies import cell_sets, far_cells, lifelike_rules
+from tests.stress.processes import in_a_new_process
 
 OUTLIER = "MAPERETQB4eHWkQ7xD4eYZosBQZFixOBHmtFeehExrKVhURLRAqGxeIlSO1JYZP6DRi69rop7TQCkvWTIag7kAS8g"
 HENSEL = "B2-ak3-jnqr/S1c23-akn4"
@@ -70,3 +71,14 @@ def test_the_end_of_chaos_is_noticed(methods_used):
 def test_life_is_left_to_hashlife(methods_used):
     hl.soup(1024, 1024, seed=4).advance(1024)
     assert set(methods_used) == {HASHLIFE}
+
+
+@in_a_new_process
+def test_a_job_that_fits_only_by_hashlife_goes_back_to_it():
+    start = hl.soup(2000, 2000, seed=1, rule=HENSEL)
+    hl.configure(memory="2.4MB", threads=1)
+    with pytest.raises(hl.LimitError):
+        start.advance(256, method="flat")
+    later = start.advance(256)
+    hl.configure(memory="1GB")
+    assert later == by_hashlife(start, 256)

@@ -1,7 +1,7 @@
 """Kernels that copy a sketch into the store.
 
 Its distinct records are listed level by level from the root down, and then interned from the bottom up, a
-strip at a time so that their cache misses overlap. A blank buffer, the *ledger*, keeps work between halts.
+sheaf at a time so that their cache misses overlap. A blank buffer, the *ledger*, keeps work between halts.
 """
 
 from ctypes import c_uint8
@@ -11,13 +11,13 @@ from hashlife.engine.interning import intern_leaf, intern_leaves, join, join_all
 from hashlife.engine.leaves import cell_in
 from hashlife.engine.notes import UNKNOWN, recall, remember
 from hashlife.engine.sketching import Header, header_of
-from hashlife.engine.store import EMPTY, STRIP, Store, fill, halted, spend
+from hashlife.engine.store import EMPTY, SHEAF, Store, fill, halted, spend
 from hashlife.native import U32, Array, entry, inline, kernel
 from hashlife.native.intrinsics import prefetch
 
 LISTED = 1
 LOOK_AHEAD = 16
-RELAY_WORK = 4 * STRIP  # the fuel for a strip that is copied cell by cell
+RELAY_WORK = 4 * SHEAF  # the fuel for a sheaf that is copied cell by cell
 
 
 def ledger_size(header: Header) -> int:
@@ -47,7 +47,7 @@ def adopt(store: Store, sketch: Array[U32], ledger: Array[U32], question: int) -
         left = ends[lowest]
     for level in range(lowest, header.level + 1):
         while left > ends[level + 1] and not halted(store):
-            first = max(ends[level + 1], left - STRIP)
+            first = max(ends[level + 1], left - SHEAF)
             _intern_records(store, sketch, listed[first:left], level, squares)
             left = remember(store, question, 0, 0, 0, 0, first)
             if level == lowest and header.leaf_level != store.leaf_level:
@@ -77,7 +77,7 @@ def _list_records(
 def _intern_records(
     store: Store, sketch: Array[U32], records: Array[U32], level: int, squares: Array[U32]
 ) -> None:
-    """Fill in the squares for a strip of records, given those for the level below."""
+    """Fill in the squares for a sheaf of records, given those for the level below."""
     worker, leaf_level = store.workers[0], header_of(sketch).leaf_level
     made = worker.ids[: len(records)]
     if level > max(leaf_level, store.leaf_level):

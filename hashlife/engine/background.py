@@ -9,7 +9,8 @@ import _thread
 import gc
 import os
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
 # Its own hook for forks must be older than ours, and so run later: a holder of LOCK may be waiting for it.
@@ -41,6 +42,18 @@ def with_deep_stack(start_thread: Callable[[], object]) -> None:
         threading.stack_size(usual)
 
 
+@contextmanager
+def _without_finalisers() -> Iterator[None]:
+    """Put off Python's collector. A user's finaliser might want LOCK, whose holder is waiting for us."""
+    usual = gc.get_threshold()
+    gc.set_threshold(0)
+    try:
+        yield
+    finally:
+        if gc.get_threshold()[0] == 0:  # or else another thread has chosen its own
+            gc.set_threshold(*usual)
+
+
 def shielded(
     task: Callable[[], Result], hurry: Callable[[], None] = lambda: None, after: float = 0
 ) -> Result:
@@ -50,16 +63,12 @@ def shielded(
     finished = threading.Lock()
 
     def run() -> None:
-        was_collecting = gc.isenabled()
-        gc.disable()  # a user's finaliser that ran here might wait for LOCK, whose holder waits for us
-        with _working:
+        with _working, _without_finalisers():
             try:
                 if finished in unsettled:
                     results.append(task())
             except BaseException as error:
                 errors.append(error)
-            if was_collecting:
-                gc.enable()
         finished.release()
 
     finished.acquire()

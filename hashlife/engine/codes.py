@@ -27,7 +27,7 @@ class Stepper:
         self._tables = [phase for phase in phases if isinstance(phase, Table)]
         diagram = bytes(phases[0].table) if isinstance(phases[0], Diagram) else b""
         self._diagram = ctypes.create_string_buffer(diagram)
-        self.is_intricate = any(map(is_intricate, self._tables))
+        self.is_intricate = is_intricate(self._tables)
         self._machine_code: list[MachineCode] = []
         self.code = Code(self._compile(stepper_ir(phases, ctypes.addressof(self._diagram))), number)
 

@@ -15,6 +15,7 @@ from hashlife.engine.forest import BRIEF_FUEL, Forest
 from hashlife.engine.leaping import FLAT
 from hashlife.engine.methods import Chooser
 from hashlife.engine.successor import assist
+from hashlife.errors import LimitError
 
 Shrunk = tuple[int, int, int, int]
 
@@ -48,7 +49,12 @@ class Effort:
         """Make room for one more attempt, and choose its method and step. The caller holds LOCK."""
         memory, method = self.forest.memory, self.chooser.method
         if memory.is_exhausted:
-            memory.make_room(mid_jump=True)
+            try:
+                memory.make_room(mid_jump=True)
+            except LimitError:
+                if not self.chooser.fall_back():
+                    raise
+                memory.follow_budget()
         plan = self.chooser.plan(stepper, step_log2)
         if self.chooser.method != method:
             self.stepped = 0  # so that the change is soon reviewed

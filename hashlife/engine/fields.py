@@ -11,13 +11,14 @@ which one *sweep* of two generations spoils, and which is then mended.
 from ctypes import c_uint32
 
 from hashlife.engine.batches import push
+from hashlife.engine.emitting import LANES
 from hashlife.engine.interning import clear, intern_leaves, join_all
 from hashlife.engine.store import (
     EMPTY,
     FIELD_LEVEL,
     FIELD_STEP_LOG2,
-    MAX_LEAF_ROWS,
-    STRIP,
+    LEAF_SIDE,
+    SHEAF,
     Quad,
     Store,
     Worker,
@@ -27,16 +28,17 @@ from hashlife.engine.store import (
 from hashlife.native import U32, Array, inline, kernel
 from hashlife.native.intrinsics import address_of, call_address, nonzero_words, shift_right, trailing_zeros
 
-GENERATIONS, CENTRE, LEAF = 1 << FIELD_STEP_LOG2, 1 << FIELD_LEVEL - 1, MAX_LEAF_ROWS
+GENERATIONS, CENTRE = 1 << FIELD_STEP_LOG2, 1 << (FIELD_LEVEL - 1)
 SIDE = CENTRE + 2 * GENERATIONS  # all that can reach the centre in time
-LEAVES = (CENTRE // LEAF) ** 2
+LEAVES = (CENTRE // LEAF_SIDE) ** 2
 
-MARGIN = 2  # cells, and the generations of a sweep
+MARGIN = 2  # cells: one for each generation of a sweep
 WIDTH = 64 - 2 * MARGIN
-INNER = (1 << WIDTH) - 1 << MARGIN
+INNER = ((1 << WIDTH) - 1) << MARGIN
 STRIPS = -(-SIDE // WIDTH)
-BAND = 8  # rows that are stepped together
-STRIP_WORDS = SIDE + 72  # with blank rows below, for reading past the end
+ALL_STRIPS = ((1 << STRIPS) - 1) << 1  # they are numbered from 1
+BAND = LANES  # rows that are stepped together
+STRIP_WORDS = SIDE + 64 + BAND  # rows are scanned 64 at a time, one scan ahead; the last band stays blank
 SCRATCH = STRIPS + 2  # after the strips, and a blank one on each side of them
 FIELD_BYTES = 8 * (SCRATCH + 1) * STRIP_WORDS
 IDLE_BANDS = 400  # as many as take the time that even an empty field does
@@ -55,7 +57,7 @@ def step_field(store: Store, worker: Worker, square: int) -> int:
     occupied = _lay_out(store, worker, square, 2 * CENTRE, corner, corner)
     worker.swept += IDLE_BANDS
     for rim in range(1, GENERATIONS, MARGIN):  # what lies in it can no longer reach the centre
-        strips = (occupied | occupied << 1 | occupied >> 1) & (4 << (SIDE - rim - MARGIN) // WIDTH) - 2
+        strips = (occupied | occupied << 1 | occupied >> 1) & ALL_STRIPS
         occupied = _sweep_strips(store, worker, strips, rim)
     return _take_centre(store, worker)
 
@@ -66,17 +68,17 @@ def _lay_out(store: Store, worker: Worker, square: int, side: int, x: int, y: in
     strips = 0
     if square == EMPTY or min(x, y) + side <= 0 or max(x, y) >= SIDE:
         return strips
-    if side > LEAF:
+    if side > LEAF_SIDE:
         half = side >> 1
         for i, child in enumerate(children(store, square)):
             strips |= _lay_out(store, worker, child, half, x + (i & 1) * half, y + (i >> 1) * half)
         return strips
     rows, index, column = leaf_rows(store, square), x // WIDTH + 1, x % WIDTH
     west, east = _strip(worker, index)[y:], _strip(worker, index + 1)[y:]
-    for row in range(LEAF):
-        west[row] |= rows[row] << MARGIN + column & INNER
-        east[row] |= rows[row] >> WIDTH - column << MARGIN
-    return (3 if column + LEAF > WIDTH else 1) << index
+    for row in range(LEAF_SIDE):
+        west[row] |= (rows[row] << (MARGIN + column)) & INNER
+        east[row] |= (rows[row] >> (WIDTH - column)) << MARGIN
+    return (3 if column + LEAF_SIDE > WIDTH else 1) << index
 
 
 @inline
@@ -84,9 +86,9 @@ def _sweep_strips(store: Store, worker: Worker, strips: int, rim: int) -> int:
     """Mend and sweep the strips in a mask. Returns a mask of those that had cells."""
     occupied = 0
     for index in range(STRIPS + 1):
-        if strips >> index + 1 & 1:
+        if strips & (2 << index):
             _mend(worker, index + 1)  # now, while the strip before it is still of its generation
-        if strips >> index & 1:
+        if strips & (1 << index):
             occupied |= _sweep(store, worker, _strip(worker, index), rim) << index
     return occupied
 
@@ -95,7 +97,7 @@ def _sweep_strips(store: Store, worker: Worker, strips: int, rim: int) -> int:
 def _mend(worker: Worker, index: int) -> None:
     west, strip, east = _strip(worker, index - 1), _strip(worker, index), _strip(worker, index + 1)
     for y in range(SIDE):
-        strip[y] = strip[y] & INNER | (west[y] & INNER) >> WIDTH | (east[y] & INNER) << WIDTH
+        strip[y] = (strip[y] & INNER) | (west[y] & INNER) >> WIDTH | (east[y] & INNER) << WIDTH
 
 
 @inline
@@ -119,8 +121,8 @@ def _bands_near_cells(strip: Array[int], rim: int, firsts: Array[U32]) -> Array[
         below, near = nonzero_words(strip[y + 64 :]), occupied
         for distance in range(1, MARGIN + 1):
             near |= shift_right(above, 64 - distance) | occupied << distance
-            near |= shift_right(occupied, distance) | below << 64 - distance
-        near &= -1 << max(covered - y, 0) & shift_right(-1, max(y + 64 + rim - SIDE, 0))
+            near |= shift_right(occupied, distance) | below << (64 - distance)
+        near &= (-1 << max(covered - y, 0)) & shift_right(-1, max(y + 64 + rim - SIDE, 0))
         while near:
             first = trailing_zeros(near)
             firsts[count], count, covered = y + first, count + 1, y + first + BAND
@@ -133,11 +135,11 @@ def _bands_near_cells(strip: Array[int], rim: int, firsts: Array[U32]) -> Array[
 def _take_centre(store: Store, worker: Worker) -> int:
     """Cut the centre into leaves, in the order of the tree, and join them by fours."""
     top, squares = worker.top, push(worker, LEAVES)
-    for start in range(0, LEAVES, STRIP):
+    for start in range(0, LEAVES, SHEAF):
         places, count = worker.keys.cast(c_uint32), 0
-        for place in range(start, start + STRIP):
+        for place in range(start, start + SHEAF):
             squares[place], places[count] = EMPTY, place
-            count += _cut_leaf(worker, place, worker.rows.span(count * LEAF, LEAF))
+            count += _cut_leaf(worker, place, worker.rows.span(count * LEAF_SIDE, LEAF_SIDE))
         intern_leaves(store, worker, worker.ids[:count])
         for i in range(count):
             squares[places[i]] = worker.ids[i]
@@ -153,11 +155,11 @@ def _take_centre(store: Store, worker: Worker) -> int:
 def _cut_leaf(worker: Worker, place: int, rows: Array[U32]) -> bool:
     """Copy out a leaf of the centre, whose place has the bits of x and y by turns. Has it any cells?"""
     x, y, cells = GENERATIONS, GENERATIONS, 0
-    for bit in range(trailing_zeros(CENTRE // LEAF)):
-        x += (place >> 2 * bit & 1) * LEAF << bit
-        y += (place >> 2 * bit + 1 & 1) * LEAF << bit
+    for bit in range(trailing_zeros(CENTRE // LEAF_SIDE)):
+        x += (place >> (2 * bit) & 1) * (LEAF_SIDE << bit)
+        y += (place >> (2 * bit + 1) & 1) * (LEAF_SIDE << bit)
     west, east, column = _strip(worker, x // WIDTH + 1)[y:], _strip(worker, x // WIDTH + 2)[y:], x % WIDTH
-    for row in range(LEAF):
-        rows[row] = (west[row] & INNER) >> MARGIN + column | east[row] >> MARGIN << WIDTH - column
+    for row in range(LEAF_SIDE):
+        rows[row] = (west[row] & INNER) >> (MARGIN + column) | (east[row] >> MARGIN) << (WIDTH - column)
         cells |= rows[row]
     return cells != 0

@@ -9,8 +9,8 @@ from hashlife.engine.store import (
     BUCKET_SLOTS,
     EMPTY,
     INDEX_MASK,
-    MAX_LEAF_ROWS,
-    STRIP,
+    LEAF_SIDE,
+    SHEAF,
     Bucket,
     Chunk,
     Quad,
@@ -33,7 +33,7 @@ from hashlife.native.intrinsics import (
 
 CHUNK = 64
 NODE_KEY_WORDS, NODE_WORDS = 2, 3
-LARGE_LEAF_WORDS, SMALL_LEAF_WORDS = MAX_LEAF_ROWS // 2, 2
+LARGE_LEAF_WORDS, SMALL_LEAF_WORDS = LEAF_SIDE // 2, 2
 LAST_SLOT = 1 << BUCKET_SLOTS - 1
 ALL_SLOTS = (1 << BUCKET_SLOTS) - 1
 SALT, PEPPER = 0x2D358DCCAA6C78A5, 0x4B33A62ED433D4A3  # any odd, irregular numbers would do
@@ -123,7 +123,7 @@ def _find_or_add(
 
 
 @inline
-def _intern_strip(
+def _intern_sheaf(
     store: Store,
     worker: Worker,
     table: Table,
@@ -159,9 +159,9 @@ def _intern_strip(
 def join_all(store: Store, worker: Worker, keys: Array[Quad], ids: Array[U32]) -> None:
     """Set each of ``ids`` to the square whose children are the matching key."""
     table, spare = store.node_table, worker.spare_nodes
-    for start in range(0, len(ids), STRIP):
-        words, strip = keys[start:].cast(c_int64), ids[start : start + STRIP]
-        _intern_strip(store, worker, table, spare, words, strip, NODE_KEY_WORDS, NODE_WORDS)
+    for start in range(0, len(ids), SHEAF):
+        words, sheaf = keys[start:].cast(c_int64), ids[start : start + SHEAF]
+        _intern_sheaf(store, worker, table, spare, words, sheaf, NODE_KEY_WORDS, NODE_WORDS)
 
 
 @kernel
@@ -177,12 +177,12 @@ def join(store: Store, worker: Worker, nw: int, ne: int, sw: int, se: int) -> in
 
 @kernel
 def intern_leaves(store: Store, worker: Worker, ids: Array[U32]) -> None:
-    """Set up to a strip of ``ids`` to the leaves that stand one after another in ``worker.rows``."""
+    """Set up to a sheaf of ``ids`` to the leaves that stand one after another in ``worker.rows``."""
     table, spare, keys = store.leaf_table, worker.spare_leaves, worker.rows.cast(c_int64)
     if table.key_words == LARGE_LEAF_WORDS:  # constant sizes unroll the loops
-        _intern_strip(store, worker, table, spare, keys, ids, LARGE_LEAF_WORDS, LARGE_LEAF_WORDS)
+        _intern_sheaf(store, worker, table, spare, keys, ids, LARGE_LEAF_WORDS, LARGE_LEAF_WORDS)
     else:
-        _intern_strip(store, worker, table, spare, keys, ids, SMALL_LEAF_WORDS, SMALL_LEAF_WORDS)
+        _intern_sheaf(store, worker, table, spare, keys, ids, SMALL_LEAF_WORDS, SMALL_LEAF_WORDS)
 
 
 @kernel
@@ -207,12 +207,12 @@ def _index(table: Table, hashes: Array[int], width: int) -> None:
     words, buckets, stride, count = table.words, table.buckets, table.record_words, table.count.value
     blank = words.span(0, width)
     _place(buckets, EMPTY, hash_of(blank))
-    for index in range(1, count + STRIP):  # hash and prefetch one strip ahead of placing
-        behind = index - STRIP
+    for index in range(1, count + SHEAF):  # hash and prefetch one sheaf ahead of placing
+        behind = index - SHEAF
         if behind > 0 and _differs(words, behind * stride, blank):  # unused records are blank
-            _place(buckets, behind | table.flag, hashes[index & STRIP - 1])
+            _place(buckets, behind | table.flag, hashes[index & SHEAF - 1])
         if index < count:
-            hashes[index & STRIP - 1] = hashed = hash_of(words.span(index * stride, width))
+            hashes[index & SHEAF - 1] = hashed = hash_of(words.span(index * stride, width))
             prefetch(buckets[_home(buckets, hashed) :].cast(c_uint8))
 
 

@@ -5,7 +5,7 @@ from ctypes import c_int64, c_uint8, c_uint32
 import attrs
 
 from hashlife.engine.interning import LARGE_LEAF_WORDS, intern_leaf, intern_leaves
-from hashlife.engine.store import STRIP, Quad, Store, Worker, leaf_rows
+from hashlife.engine.store import SHEAF, Quad, Store, Worker, leaf_rows
 from hashlife.native import U32, Array, inline, kernel
 from hashlife.native.intrinsics import address_of, call_address, count_ones, prefetch
 
@@ -56,18 +56,18 @@ def cell_in(row: int, x: int, cell_bits: int) -> int:
 @kernel
 def step_blocks(store: Store, worker: Worker, blocks: Array[Quad], generations: int, ids: Array[U32]) -> None:
     """The base case of the recursion: the leaf in the centre of each block, some generations on."""
-    for start in range(0, len(ids), STRIP):
-        strip = ids[start : start + STRIP]
-        for leaf in blocks.span(start, len(strip)).cast(c_uint32):
+    for start in range(0, len(ids), SHEAF):
+        sheaf = ids[start : start + SHEAF]
+        for leaf in blocks.span(start, len(sheaf)).cast(c_uint32):
             rows = leaf_rows(store, leaf)
             prefetch(rows.cast(c_uint8))
             prefetch(rows[len(rows) - 1 :].cast(c_uint8))
-        for i, block in enumerate(blocks.span(start, len(strip))):
+        for i, block in enumerate(blocks.span(start, len(sheaf))):
             nw, ne = address_of(leaf_rows(store, block.nw)), address_of(leaf_rows(store, block.ne))
             sw, se = address_of(leaf_rows(store, block.sw)), address_of(leaf_rows(store, block.se))
             centre = address_of(worker.rows[i << store.leaf_level :])
             call_address(store.code.stepper, nw, ne, sw, se, centre, generations)
-        intern_leaves(store, worker, strip)
+        intern_leaves(store, worker, sheaf)
 
 
 @kernel

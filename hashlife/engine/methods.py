@@ -33,7 +33,8 @@ class Chooser:
 
     def __init__(self, forest: Forest, allowed: list[int]) -> None:
         self.forest, self.allowed, self.is_free = forest, allowed, len(allowed) > 1
-        self.patience, self.credit, self.most_credit = FIRST_LOOK, 0, 0
+        self.patience = FIRST_LOOK
+        self.credit = self.most_credit = 0  # bands that earlier flat jumps saved, and the next may waste
         self._begin(allowed[0])
 
     def _begin(self, method: int) -> None:
@@ -62,8 +63,17 @@ class Chooser:
         self.progress = max(self.progress, min(progress, ALL_DONE - 1))
 
     def finish_jump(self) -> None:
-        self.credit = min(self._bands_saved - BANDS_PER_JUMP, self.most_credit)
+        if self.method == FLAT:
+            self.credit = min(self._bands_saved - BANDS_PER_JUMP, self.most_credit)
         self._begin(FLAT if self.method == FLAT else self.allowed[0])
+
+    def fall_back(self) -> bool:
+        """Keep to Hashlife, which needs the least memory. False if that is no change, or is not allowed."""
+        if self.method == HASHLIFE or HASHLIFE not in self.allowed:
+            return False
+        self.allowed = [HASHLIFE]
+        self._begin(HASHLIFE)
+        return True
 
     def _review(self, stepper: Stepper, step_log2: int) -> None:
         if self.method == FLAT and self._bands_saved < 0:

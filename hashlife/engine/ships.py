@@ -3,11 +3,11 @@
 from ctypes import c_uint32
 
 from hashlife.engine.interning import intern_leaves
-from hashlife.engine.store import STRIP, Board, Store, Worker, children, leaf_rows
+from hashlife.engine.store import LEAF_SIDE, SHEAF, Board, Store, Worker, children, leaf_rows
 from hashlife.native import U32, Array, inline, kernel
 from hashlife.native.intrinsics import address_of, call_address, shift_right
 
-LEAF, BLOCK, BLOCK_LEVEL = 32, 64, 6
+BLOCK, BLOCK_LEVEL = 2 * LEAF_SIDE, LEAF_SIDE.bit_length()
 PERIOD = 4
 # How far ships go in a period: south-east, south, south-west and east, and then the opposites.
 DX, DY = (1, 0, -1, 2, -1, 0, 1, -2), (1, 2, 1, 0, -1, -2, -1, 0)
@@ -23,13 +23,13 @@ def load_board(store: Store, board: Board, first: int, second: int) -> None:
     ours, theirs = children(store, first), children(store, second)
     for west in 0, 2:
         rows, a, b = (
-            board.before[west * LEAF // 2 :],
+            board.before[west * LEAF_SIDE // 2 :],
             leaf_rows(store, ours[west]),
             leaf_rows(store, theirs[west]),
         )
         c, d = leaf_rows(store, ours[west + 1]), leaf_rows(store, theirs[west + 1])
-        for y in range(LEAF):
-            rows[y] = a[y] | b[y] | (c[y] | d[y]) << LEAF
+        for y in range(LEAF_SIDE):
+            rows[y] = a[y] | b[y] | (c[y] | d[y]) << LEAF_SIDE
     _step(store, board.before, board.after, PERIOD)
 
 
@@ -55,8 +55,8 @@ def step_layered_blocks(
 ) -> None:
     """Step each pair's union. The backward layer is whatever of that its backward ships would make alone."""
     count, board = len(layers) >> 1, worker.board
-    for start in range(0, count, STRIP // 2):
-        size = min(STRIP // 2, count - start)
+    for start in range(0, count, SHEAF // 2):
+        size = min(SHEAF // 2, count - start)
         for i in range(size):
             load_board(store, board, layers[start + i], layers[count + start + i])
             if _find_backward_ships(board):
@@ -65,9 +65,12 @@ def step_layered_blocks(
                 _step(store, board.after, board.after, generations - PERIOD)
             else:
                 _step(store, board.before, board.after, generations)
-            forward, backward = worker.rows[i * LEAF :], worker.rows[(size + i) * LEAF :]
-            for y in range(LEAF):
-                row, ships = board.after[LEAF // 2 + y] >> LEAF // 2, board.ships[LEAF // 2 + y] >> LEAF // 2
+            forward, backward = worker.rows[i * LEAF_SIDE :], worker.rows[(size + i) * LEAF_SIDE :]
+            for y in range(LEAF_SIDE):
+                row, ships = (
+                    board.after[LEAF_SIDE // 2 + y] >> LEAF_SIDE // 2,
+                    board.ships[LEAF_SIDE // 2 + y] >> LEAF_SIDE // 2,
+                )
                 forward[y], backward[y] = row & ~ships, row & ships
         intern_leaves(store, worker, worker.ids[: 2 * size])
         for i in range(size):

@@ -7,12 +7,12 @@ corner is (0, 0). Nothing in a sketch refers to the store, so it needs no lock a
 
 from hashlife.engine.leaves import columns, row_of
 from hashlife.engine.notes import UNKNOWN, recall, remember
-from hashlife.engine.store import EMPTY, MAX_LEAF_ROWS, Store, children, leaf_rows
+from hashlife.engine.store import EMPTY, LEAF_SIDE, Store, children, leaf_rows
 from hashlife.native import U32, Array, Struct, entry, inline, kernel, struct
 
 NO_ROOM = -1
 MAX_PAINTED_LEVEL = 62  # coordinates that are painted stay below 2 to this power
-ROOM_FOR_A_PATH = 2 * 4 * MAX_PAINTED_LEVEL + MAX_LEAF_ROWS
+ROOM_FOR_A_PATH = 2 * 4 * MAX_PAINTED_LEVEL + LEAF_SIDE
 
 
 @struct

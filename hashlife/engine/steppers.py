@@ -22,15 +22,14 @@ from hashlife.engine.emitting import (
     new_function,
     pick,
 )
-from hashlife.engine.leaves import BITS, BYTES
+from hashlife.engine.leaves import BYTES
+from hashlife.engine.store import LEAF_SIDE
 from hashlife.rules import Diagram, Table
 
-SIDE = 1 << BITS.leaf_level
 
-
-def is_intricate(table: Table) -> bool:
+def is_intricate(tables: list[Table]) -> bool:
     """Whether a rule's circuit takes far longer than moving its cells about does."""
-    return circuit_for(table).cost >= (24 if has_ternary_gates() else 48)
+    return any(circuit_for(table).cost >= (24 if has_ternary_gates() else 48) for table in tables)
 
 
 def stepper_ir(phases: Sequence[Table | Diagram], diagram_address: int = 0) -> str:
@@ -51,9 +50,9 @@ def stepper_ir(phases: Sequence[Table | Diagram], diagram_address: int = 0) -> s
 def rows_stepper_ir(table: Table) -> str:
     """LLVM IR for ``void step(before, after, generations)``, on the addresses of 64 rows of 64 cells."""
     builder, (before, after, generations) = new_function(3)
-    block = ir.VectorType(I64, 2 * SIDE).as_pointer()
+    block = ir.VectorType(I64, 2 * LEAF_SIDE).as_pointer()
     rows = builder.load(builder.inttoptr(before, block), align=8)
-    rows = _step_rows(builder, [table], rows, generations, range(2 * SIDE))
+    rows = _step_rows(builder, [table], rows, generations, range(2 * LEAF_SIDE))
     builder.store(rows, builder.inttoptr(after, block), align=8)
     return finish(builder)
 
@@ -83,24 +82,24 @@ def _step_band(builder: Any, table: Table, before: Any, after: Any, first: Any) 
 
 
 def _step_bits(builder: Any, tables: list[Table], leaves: list[Any], out: Any, generations: Any) -> None:
-    leaf = ir.VectorType(I32, SIDE)
+    leaf = ir.VectorType(I32, LEAF_SIDE)
     nw, ne, sw, se = (builder.load(builder.inttoptr(at, leaf.as_pointer()), align=8) for at in leaves)
-    side_by_side = [row + SIDE * half for row in range(SIDE) for half in range(2)]
+    side_by_side = [row + LEAF_SIDE * half for row in range(LEAF_SIDE) for half in range(2)]
     north, south = (
-        builder.bitcast(pick(builder, side_by_side, west, east), ir.VectorType(I64, SIDE))
+        builder.bitcast(pick(builder, side_by_side, west, east), ir.VectorType(I64, LEAF_SIDE))
         for west, east in ((nw, ne), (sw, se))
     )
-    rows = range(SIDE // 2, SIDE // 2 + SIDE)
-    middle = _step_rows(builder, tables, pick(builder, range(2 * SIDE), north, south), generations, rows)
-    centre = builder.trunc(builder.lshr(middle, middle.type([SIDE // 2] * SIDE)), leaf)
+    rows = range(LEAF_SIDE // 2, LEAF_SIDE // 2 + LEAF_SIDE)
+    middle = _step_rows(builder, tables, pick(builder, range(2 * LEAF_SIDE), north, south), generations, rows)
+    centre = builder.trunc(builder.lshr(middle, middle.type([LEAF_SIDE // 2] * LEAF_SIDE)), leaf)
     builder.store(centre, builder.inttoptr(out, leaf.as_pointer()), align=8)
 
 
 def _step_rows(builder: Any, tables: list[Table], rows: Any, generations: Any, wanted: Sequence[int]) -> Any:
     """Step a vector of 64 rows, and give those that are wanted."""
-    if is_intricate(tables[0]):
+    if is_intricate(tables):
         return pick(builder, wanted, _step_in_bands(builder, tables, rows, generations))
-    start = [pick(builder, range(r, 2 * SIDE, STRIPES), rows) for r in range(STRIPES)]
+    start = [pick(builder, range(r, 2 * LEAF_SIDE, STRIPES), rows) for r in range(STRIPES)]
     steps = [partial(emit_generation, builder, table) for table in tables]
     parts = emit_loop(builder, generations, start, steps)
     while len(parts) > 1:
@@ -111,7 +110,7 @@ def _step_rows(builder: Any, tables: list[Table], rows: Any, generations: Any, w
 
 def _step_in_bands(builder: Any, tables: list[Table], rows: Any, generations: Any) -> Any:
     """A large circuit would spill from the registers anyway, and one copy of it compiles far sooner."""
-    planes = [builder.alloca(I64, 2 * SIDE + LANES) for _ in range(2)]  # the last band may overhang
+    planes = [builder.alloca(I64, 2 * LEAF_SIDE + LANES) for _ in range(2)]  # the last band may overhang
     for plane in planes:
         builder.store(rows, builder.bitcast(plane, rows.type.as_pointer()), align=8)
 

@@ -13,8 +13,8 @@ LEAF_FLAG = 1 << 31  # set in the id of a leaf, so that four children alone iden
 INDEX_MASK = LEAF_FLAG - 1
 
 BATCH = 512  # nodes stepped together: enough to hide the wait for memory, few enough to stay in the cache
-STRIP = 128  # keys looked up together
-MAX_LEAF_ROWS = 32
+SHEAF = 128  # keys looked up together
+LEAF_SIDE = 32  # with two states; with more, a leaf is smaller
 BUCKET_SLOTS = 12
 CACHE_LINE = 64
 
@@ -98,10 +98,10 @@ class Mailbox(Struct):
 class Board(Struct):
     """A two-state block as whole rows, for finding ships."""
 
-    before: Annotated[Array[int], 2 * MAX_LEAF_ROWS]
-    after: Annotated[Array[int], 2 * MAX_LEAF_ROWS]
-    changes: Annotated[Array[int], 2 * MAX_LEAF_ROWS]
-    ships: Annotated[Array[int], 2 * MAX_LEAF_ROWS]
+    before: Annotated[Array[int], 2 * LEAF_SIDE]
+    after: Annotated[Array[int], 2 * LEAF_SIDE]
+    changes: Annotated[Array[int], 2 * LEAF_SIDE]
+    ships: Annotated[Array[int], 2 * LEAF_SIDE]
 
 
 @struct
@@ -131,10 +131,10 @@ class Worker(Struct):
     keys: Array[Quad]
     ids: Array[U32]
     field: Array[int]
-    homes: Annotated[Array[int], STRIP]  # of the keys being looked up
-    tags: Annotated[Array[int], STRIP]
-    misses: Annotated[Array[int], STRIP]
-    rows: Annotated[Array[U32], STRIP * MAX_LEAF_ROWS]  # leaves on their way into the table
+    homes: Annotated[Array[int], SHEAF]  # of the keys being looked up
+    tags: Annotated[Array[int], SHEAF]
+    misses: Annotated[Array[int], SHEAF]
+    rows: Annotated[Array[U32], SHEAF * LEAF_SIDE]  # leaves on their way into the table
     corner: Annotated[Array[int], 2]  # of the square being framed
     board: Board
     mailbox: Mailbox

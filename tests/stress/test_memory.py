@@ -186,7 +186,7 @@ def test_a_finaliser_may_use_patterns_while_room_is_made():
     gc.enable()
     for seed in range(100):
         InACycle(hl.soup(300, 300, seed=seed)).pattern.advance(64)
-    assert set(finalised) == {True}
+    assert (set(finalised), gc.isenabled(), gc.get_threshold()[0]) == ({True}, True, 1)
 
 
 def test_a_tree_too_large_for_a_sketch_is_refused(monkeypatch):
