@@ -102,6 +102,7 @@ SUITES = {
     ],
     "rules": [
         Workload("outlier", Seed("bo$3o$2bo!", OUTLIER), 2**14, EITHER_ALGORITHM),
+        Workload("outlier-2^15", Seed("bo$3o$2bo!", OUTLIER), 2**15, EITHER_ALGORITHM),
         Workload("hensel-soup-512", Soup(512, "B2-ak3-jnqr/S1c23-akn4"), 2**12, EITHER_ALGORITHM),
     ],
     "states": [
@@ -121,7 +122,6 @@ SUITES = {
         Workload("linear-propagator", HASHLIFE / "linear-propagator-p237228340.mc.gz", 2**25, STREAMS),
         Workload("gemini-2^20", LARGE / "gemini.mc.gz", 2**20, STREAMS),
     ],
-    "gemini-cycle": [Workload("gemini-2^25", LARGE / "gemini.mc.gz", 2**25, ("bgolly HashLife",), 7629)],
     # Each has a quarter of the memory that it takes us when nothing is collected.
     "tight": [
         attrs.evolve(workload, peers=("bgolly HashLife",), megabytes=megabytes)

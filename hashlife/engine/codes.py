@@ -13,7 +13,7 @@ from hashlife.engine.store import RULE_BITS, Code
 from hashlife.native.machine import MachineCode
 from hashlife.rules import Diagram, Rule, Table
 
-FACT_BYTES = 16 << 20
+FACT_BYTES, TRIAL_FACT_BYTES = 16 << 20, 1 << 18
 MAX_RULES = 255  # then all are dropped, with their results, so that their numbers can be used again
 FEW_RULES = 8
 BUDGET_PER_RULE = 10_000_000  # bytes; a rule's code takes about a twenty-fifth of that
@@ -28,6 +28,7 @@ class Stepper:
         diagram = bytes(phases[0].table) if isinstance(phases[0], Diagram) else b""
         self._diagram = ctypes.create_string_buffer(diagram)
         self.is_intricate = is_intricate(self._tables)
+        self._is_on_trial = False
         self._machine_code: list[MachineCode] = []
         self.code = Code(self._compile(stepper_ir(phases, ctypes.addressof(self._diagram))), number)
 
@@ -35,10 +36,12 @@ class Stepper:
         self._machine_code.append(MachineCode(llvm_ir=llvm_ir))
         return self._machine_code[-1].address("step")
 
-    def prepare_streams(self, memory: Housekeeper, fact_bytes: int = FACT_BYTES) -> None:
+    def prepare_streams(self, memory: Housekeeper, *, for_trial: bool = False) -> None:
         """Make the code and the room that only StreamLife needs."""
-        memory.keep_facts_for(self, fact_bytes)
-        self.code.rows_stepper = self.code.rows_stepper or self._compile(rows_stepper_ir(self._tables[0]))
+        memory.keep_facts_for(self, TRIAL_FACT_BYTES if for_trial else FACT_BYTES)
+        if not self.code.rows_stepper or (self._is_on_trial and not for_trial):
+            self.code.rows_stepper = self._compile(rows_stepper_ir(self._tables[0], for_trial=for_trial))
+            self._is_on_trial = for_trial
 
     def prepare_fields(self) -> None:
         """Make the code that only fields need."""

@@ -20,7 +20,7 @@ from hashlife.engine.successor import memoised_successors
 from hashlife.native import U32, Array, entry, kernel
 
 HASHLIFE, STREAMLIFE, FLAT = range(3)
-SAMPLES = 128
+SAMPLES = 32
 LOWEST_SAMPLED, HIGHEST_SAMPLED = 7, 16  # lower, two streams do not fit; higher, a trial costs too much
 
 
@@ -60,11 +60,11 @@ def leap(
 
 
 @entry
-def sample_streams(store: Store, code: Code, since: int) -> tuple[int, int]:
-    """Try nodes made since an id: how many are just streams that pass each other, and how many were tried."""
-    worker, made, passing = _begin(store, code, 0, LIGHT_LAG), store.node_table.count.value - since, 0
+def sample_streams(store: Store, code: Code, first: int, stride: int) -> tuple[int, int]:
+    """Try evenly spaced nodes: how many are just streams that pass each other, and how many were tried."""
+    worker, passing = _begin(store, code, 0, LIGHT_LAG), 0
     for i in range(SAMPLES):
-        square = since + made * i // SAMPLES
+        square = first + i * stride
         level = _level_of(store, square)
         if LOWEST_SAMPLED <= level <= HIGHEST_SAMPLED:
             passes = _holds_passing_streams(store, worker, square, level)

@@ -1,6 +1,7 @@
 """Chooses how to advance, from what the work so far has been like. All ways give the same cells."""
 
 from functools import partial
+from math import sqrt
 
 from hashlife.engine.background import shielded
 from hashlife.engine.batches import ALL_DONE
@@ -11,10 +12,10 @@ from hashlife.engine.store import FIELD_STEP_LOG2
 from hashlife.rules import Rule
 
 FIRST_TRIAL = 1_500_000  # nodes stepped before streams are first tried; then again at each doubling
-TRIAL_SHARE = 1 / 64  # of the work so far, at most
+ROUNDS, ROUND_SHARE = 8, 1 / 256  # of the work so far, at most, for each round of samples
+CLEARLY = 1.3  # over two and a half standard deviations, whatever the share
 STREAMS_ENOUGH = 0.61  # the share of the work so far that StreamLife would have spared
 WORTH_RESTARTING = 3  # how many times the work so far must seem to lie ahead
-TRIAL_FACT_BYTES = 1 << 18
 
 FIRST_LOOK = 8192  # nodes stepped before a jump may be called chaos; twice as many after each spell of it
 CHAOS_ENOUGH = 0.4  # new leaves for each node stepped; machines make a tenth as many
@@ -112,14 +113,26 @@ class Chooser:
         """Whether most of the work has gone on nodes that StreamLife would never have made."""
         if self.stepped < max(2 * self.tried_at, FIRST_TRIAL):
             return False
-        forest = self.forest
         work, gain = self.stepped - self.tried_at, self.progress - self.progress_when_tried
         self.tried_at, self.progress_when_tried = self.stepped, self.progress
         if work * (ALL_DONE - self.progress) < WORTH_RESTARTING * self.stepped * gain:
             return False
-        shielded(partial(stepper.prepare_streams, forest.memory, TRIAL_FACT_BYTES))
-        since = max(1, forest.store.node_table.count.value - work)
-        trial = partial(sample_streams.native, forest.store, stepper.code, since)
-        passing, sampled = forest.try_with_fuel(trial, int(TRIAL_SHARE * self.stepped))
-        self.avoidable += work * passing // max(sampled, SAMPLES // 4)
+        needed = (STREAMS_ENOUGH * self.stepped - self.avoidable) / work
+        self.avoidable += int(work * self._share_of_streams(stepper, work, needed))
         return self.avoidable >= STREAMS_ENOUGH * self.stepped
+
+    def _share_of_streams(self, stepper: Stepper, latest: int, needed: float) -> float:
+        """Sample the latest nodes, in rounds, until it is clear whether the share is more than is needed."""
+        forest, passing, sampled = self.forest, 0, 0
+        shielded(partial(stepper.prepare_streams, forest.memory, for_trial=True))
+        count = forest.store.node_table.count.value
+        since = max(1, count - latest)
+        stride = (count - since) // SAMPLES
+        for turn in range(ROUNDS):
+            first = since + turn * stride // ROUNDS
+            trial = partial(sample_streams.native, forest.store, stepper.code, first, stride)
+            found, tried = forest.try_with_fuel(trial, int(ROUND_SHARE * self.stepped))
+            passing, sampled = passing + found, sampled + max(tried, SAMPLES // 4)
+            if forest.memory.is_exhausted or abs(passing - needed * sampled) > CLEARLY * sqrt(sampled):
+                break
+        return passing / sampled

@@ -47,12 +47,15 @@ def stepper_ir(phases: Sequence[Table | Diagram], diagram_address: int = 0) -> s
     return finish(builder)
 
 
-def rows_stepper_ir(table: Table) -> str:
+def rows_stepper_ir(table: Table, *, for_trial: bool = False) -> str:
     """LLVM IR for ``void step(before, after, generations)``, on the addresses of 64 rows of 64 cells."""
     builder, (before, after, generations) = new_function(3)
     block = ir.VectorType(I64, 2 * LEAF_SIDE).as_pointer()
     rows = builder.load(builder.inttoptr(before, block), align=8)
-    rows = _step_rows(builder, [table], rows, generations, range(2 * LEAF_SIDE))
+    if for_trial:  # which takes less time to run than the quicker code does to compile
+        rows = _step_in_bands(builder, [table], rows, generations)
+    else:
+        rows = _step_rows(builder, [table], rows, generations, range(2 * LEAF_SIDE))
     builder.store(rows, builder.inttoptr(after, block), align=8)
     return finish(builder)
 
