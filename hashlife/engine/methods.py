@@ -14,7 +14,7 @@ from hashlife.rules import Rule
 FIRST_TRIAL = 1_500_000  # nodes stepped before streams are first tried; then again at each doubling
 ROUNDS, ROUND_SHARE = 8, 1 / 256  # of the work so far, at most, for each round of samples
 CLEARLY = 1.3  # over two and a half standard deviations, whatever the share
-STREAMS_ENOUGH = 0.61  # the share of the work so far that StreamLife would have spared
+STREAMS_ENOUGH = 0.59  # the share of the work so far that StreamLife would have spared
 WORTH_RESTARTING = 3  # how many times the work so far must seem to lie ahead
 
 FIRST_LOOK = 8192  # nodes stepped before a jump may be called chaos; twice as many after each spell of it
