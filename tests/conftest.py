@@ -17,8 +17,11 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 @pytest.fixture
 def methods_used(monkeypatch):
     """The method of each attempt at a long jump."""
+    from hashlife.engine import forest
     from hashlife.engine.methods import Chooser
 
+    monkeypatch.setattr(forest, "BRIEF_FUEL", 1024)  # or unwatched work would depend on the tests before
+    forest.forest_for(2).worker.fuel = 0
     methods, plan = [], Chooser.plan
 
     def watched_plan(*arguments):

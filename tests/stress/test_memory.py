@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import Bundle, RuleBasedStateMachine, initialize, invariant, rule
 
 import hashlife as hl
-from hashlife.engine import codes, sketch
+from hashlife.engine import codes, effort, sketch
 from hashlife.engine.forest import forest_for
 from tests import naive, strategies
 from tests.stress import many_rules, soak
@@ -81,6 +81,7 @@ def test_threads_share_patterns_through_collections():
 
 @in_a_new_process
 def test_neither_budget_nor_threads_change_an_answer():
+    effort.BUSY_ENOUGH = 0  # so that a busy machine does not shrink the team
     soup, answers = hl.soup(500, 500, seed=1), set()
     for memory, threads in ("1GB", 1), ("2MB", 1), ("1GB", 2), ("70MB", 4):
         for method in "hashlife", "streamlife":
