@@ -12,6 +12,7 @@ from llvmlite import binding as llvm
 import hashlife as hl
 from hashlife.engine import budget, emitting
 from hashlife.engine.steppers import rows_stepper_ir, stepper_ir, sweeper_ir
+from hashlife.rules import circuit
 from tests.stress.processes import ROOT, in_a_new_process, needs_linux, output_of, start
 
 USE_A_KERNEL = "from tests.sample_kernels.samples import is_odd; print(is_odd(7))"
@@ -54,6 +55,20 @@ def test_ulimit_v_gives_a_limit_error_and_loses_nothing(memory):
     kept.clear()
     assert set(acorn.cells()) == cells
     assert acorn.advance(10**9).population == 633
+
+
+@needs_linux
+@in_a_new_process
+def test_a_new_rule_can_be_minimised_close_to_ulimit_v():
+    import resource
+
+    import psutil
+
+    import hashlife.rules.circuits.synthesis  # noqa: F401
+
+    limit = psutil.Process().memory_info().vms + 15_000_000
+    resource.setrlimit(resource.RLIMIT_AS, (limit, limit))
+    assert circuit(hl.Rule("B2-ak3-jnqr/S1c23-akn4").transitions, True).cost < 40
 
 
 @pytest.mark.parametrize(

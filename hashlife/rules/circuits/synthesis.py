@@ -76,9 +76,15 @@ def _unpack(tables: list[int]) -> NDArray[np.uint8]:
     return np.unpackbits(np.frombuffer(data, np.uint8)).reshape(-1, ENTRIES)
 
 
+def _product(left: Values, right: Values) -> Values:
+    """Unlike ``@``, this leaves BLAS alone, which ends the process if it is refused memory."""
+    product: Values = np.einsum("ij,jk->ik", left, np.ascontiguousarray(right))
+    return product
+
+
 def _likely_covers(ons: Values, offs: Values) -> list[list[int]]:
     """Pairs and then triples of signals that tell apart the 64 most alike pairs of an on and an off."""
-    likeness = (ons - 0.5).T @ (offs - 0.5)
+    likeness = _product((ons - 0.5).T, offs - 0.5)
     on_ends = np.concatenate([np.arange(ons.shape[1]), likeness.argmax(0)])
     off_ends = np.concatenate([likeness.argmax(1), np.arange(offs.shape[1])])
     hardest = np.resize(np.argsort(-likeness[on_ends, off_ends], kind="stable"), 64)
@@ -114,7 +120,7 @@ def _best_pair(ons: Values, offs: Values) -> tuple[int, int, float]:
 
 def _quadrants(values: Values) -> Values:
     """For each pair of signals, how many neighbourhoods give each of their four pairs of values."""
-    both = values @ values.T
+    both = _product(values, values.T)
     first_only = both.diagonal()[:, None] - both
     return np.stack([both, first_only, first_only.T, values.shape[1] - both.diagonal() - first_only])
 
