@@ -31,10 +31,8 @@ def advance(
 ) -> Tree:
     """The tree ``count`` generations after ``generation``, by any of these methods that suits the rule."""
     forest, done, reported, effort = tree.square.forest, 0, 0, None
-    memory, is_brief = (
-        forest.memory,
-        methods[0] == HASHLIFE and max(tree.square.level, count.bit_length()) <= DEEP,
-    )
+    memory = forest.memory
+    is_brief = methods[0] == HASHLIFE and max(tree.square.level, count.bit_length()) <= DEEP
     while done < count and (square := tree.square).id:
         left, method = count - done, HASHLIFE
         step_log2 = (left & -left).bit_length() - 1  # short jumps first, while the pattern is small

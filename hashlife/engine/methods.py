@@ -18,7 +18,7 @@ STREAMS_ENOUGH = 0.59  # the share of the work so far that StreamLife would have
 WORTH_RESTARTING = 3  # how many times the work so far must seem to lie ahead
 
 FIRST_LOOK = 8192  # nodes stepped before a jump may be called chaos; twice as many after each spell of it
-CHAOS_ENOUGH = 0.4  # new leaves for each node stepped; machines make a tenth as many
+CHAOS_ENOUGH = 0.4  # new leaves for each node stepped; machines make fewer
 LONGEST_FLAT_LOG2 = 10  # so that the end of chaos is soon noticed
 BANDS_PER_LEAF = 128  # as many as take the time that Hashlife does to make a new leaf
 BANDS_PER_JUMP = 20_000  # and to start a jump
@@ -33,7 +33,7 @@ class Chooser:
     """The method for a series of jumps. It starts with the first that is allowed."""
 
     def __init__(self, forest: Forest, allowed: list[int]) -> None:
-        self.forest, self.allowed, self.is_free = forest, allowed, len(allowed) > 1
+        self.forest, self.allowed = forest, allowed
         self.patience = FIRST_LOOK
         self.credit = self.most_credit = 0  # bands that earlier flat jumps saved, and the next may waste
         self._begin(allowed[0])
@@ -46,7 +46,8 @@ class Chooser:
 
     def plan(self, stepper: Stepper, step_log2: int) -> tuple[int, int]:
         """The method and step for the next attempt at a jump. A change of either starts the jump again."""
-        if self.is_free:
+        is_free = len(self.allowed) > 1
+        if is_free:
             self._review(stepper, step_log2)
         if self.method == STREAMLIFE:
             shielded(partial(stepper.prepare_streams, self.forest.memory))
@@ -56,7 +57,7 @@ class Chooser:
             return HASHLIFE, step_log2
         if not stepper.code.odd_sweeper:
             shielded(stepper.prepare_fields)
-        return FLAT, min(step_log2, LONGEST_FLAT_LOG2) if self.is_free else step_log2
+        return FLAT, min(step_log2, LONGEST_FLAT_LOG2) if is_free else step_log2
 
     def note(self, stepped: int, swept: int, progress: int) -> None:
         """Count the work of an attempt."""
